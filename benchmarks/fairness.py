@@ -18,14 +18,14 @@ from traps.planting import write_books
 from traps.recipe import Language, Level, Recipe
 from traps.verification import verify
 from xolo.agents.catalogue import agent_named
-from xolo.agents.protocol import Task
 from xolo.grading.grader import grade
-from xolo.grading.verdicts import Grade
 from xolo.grading.work import work_of
+from xolo.model.agent import Task
+from xolo.model.grade import Grade
+from xolo.model.recorder import Recorder
+from xolo.model.spec import Arm, Job, Spec
 from xolo.runs.changes import changes_in
-from xolo.runs.owner import ScriptedOwner
-from xolo.runs.recorder import Recorder
-from xolo.runs.spec import Arm, Job, Spec
+from xolo.runs.owners import ScriptedOwner
 
 
 def play(agent: str, recipe: Recipe, folder: Path, key: Key) -> Grade:

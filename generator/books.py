@@ -4,8 +4,8 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Literal
 
-from generator.dice import Dice
 from generator.money import with_iva
+from generator.randomness import Dice
 from generator.wording import Wording
 
 Arrangement = Literal[

@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from generator.billing import bill
 from generator.books import Books
-from generator.companies import Registry
-from generator.contracts import sign_clients
 from generator.days import OPENING, after, month_end
-from generator.dice import Dice
 from generator.levels import CLASSIC, HARD, MOST_CLIENTS
-from generator.overheads import spend
-from generator.payments import collect
+from generator.randomness import Dice
+from generator.simulation.billing import bill
+from generator.simulation.companies import Registry
+from generator.simulation.contracts import sign_clients
+from generator.simulation.overheads import spend
+from generator.simulation.payments import collect
 from generator.wording import wording_in
 
 

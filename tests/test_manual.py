@@ -12,9 +12,10 @@ from generator import VERSION
 from tests.sessions.writing import Clock, Session
 from traps import key
 from xolo.cli.main import COMMANDS, main
-from xolo.grading.verdicts import GRADER_VERSION
-from xolo.reporting import atif, bundle
-from xolo.runs import record
+from xolo.model import run
+from xolo.model.grade import GRADER_VERSION
+from xolo.reporting.classroom import bundle
+from xolo.reporting.exports import atif
 
 ROOT = Path(__file__).parent.parent
 README, CHANGELOG, REFERENCE = ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "docs/commands.md"
@@ -124,7 +125,7 @@ def test_the_reference_is_the_commands_own_help():
 
 def test_the_changelog_gives_todays_formats():
     formats = (
-        f"generator {VERSION}, grader {GRADER_VERSION}, key {key.FORMAT}, stored run {record.FORMAT}, "
+        f"generator {VERSION}, grader {GRADER_VERSION}, key {key.FORMAT}, stored run {run.FORMAT}, "
         f"bundle {bundle.FORMAT}, and {atif.SCHEMA}."
     )
     assert formats in " ".join(text_of(CHANGELOG).split())

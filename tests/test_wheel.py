@@ -18,7 +18,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.loopback import Loopback, Reply, call
-from xolo.runs.sandbox import toolbox
+from xolo.sandbox import toolbox
 
 CHECKOUT = Path(__file__).parent.parent
 PACKAGES = {"xolo", "traps", "generator"}

@@ -1,6 +1,6 @@
 """Every trap. A new one is a module and a line here."""
 
-from traps import amendment, currency, duplicate, name, scan, transposed, uncollected
+from traps.kinds import amendment, currency, duplicate, name, scan, transposed, uncollected
 from traps.trap import Trap
 
 TRAPS: dict[str, Trap] = {

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 import generator
 from generator.books import Books
-from generator.dice import Dice
 from generator.errors import InputError, XoloError
 from generator.levels import CLASSIC, HARD, MOST_INVOICES
+from generator.randomness import Dice
 from traps.catalogue import TRAPS
 from traps.key import Entry, Key, fingerprints
-from traps.keying import key_from
+from traps.make_key import key_from
+from traps.planter import NoRoom, Site
 from traps.recipe import Recipe
-from traps.site import NoRoom, Site
 
 DRAWS = 20
 

@@ -7,7 +7,7 @@ from traps.key import Entry, Key
 
 if TYPE_CHECKING:
     from traps.audit.reconciliation import Audit
-    from traps.site import Site
+    from traps.planter import Site
 
 
 class Finding(NamedTuple):
@@ -17,7 +17,7 @@ class Finding(NamedTuple):
     text: str
     """What an auditor would tell the owner, in the books' language."""
     causes: tuple[str, ...] = ()
-    """The problems of `traps.audit.loose_ends`, in its words, that the trap gives its own records.
+    """The problems of `traps.audit.discrepancies`, in its words, that the trap gives its own records.
 
     An invoice's being paid too much or too little needs no mention.
     """

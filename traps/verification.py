@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.errors import InputError
 from generator.text import decode, fold
-from traps.audit.loose_ends import loose_ends
+from traps.audit.discrepancies import loose_ends
 from traps.audit.reader import IllegibleError
 from traps.audit.reconciliation import Audit, audit_of
 from traps.catalogue import TRAPS

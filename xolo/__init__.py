@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from generator.errors import InputError, XoloError
     from xolo.api import compare, dataframe, generate, grade, run
-    from xolo.grading.verdicts import Grade
+    from xolo.inputs.workspace import Workspace
+    from xolo.model.grade import Grade
+    from xolo.model.run import Run
+    from xolo.model.spec import Arm
     from xolo.reporting.comparison import Comparison
-    from xolo.runs.record import Run
-    from xolo.runs.spec import Arm
-    from xolo.runs.workspace import Workspace
 
 __all__ = [
     "Arm",

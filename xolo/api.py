@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
-from xolo.arguments import arm_from, dollars_from, flattened, key_from, path_from, piece_from, plain
-from xolo.grading.reports import grade_report
-from xolo.grading.verdicts import Grade
+from xolo.api_arguments import arm_from, dollars_from, flattened, key_from, path_from, piece_from, plain
+from xolo.inputs.experiment import Experiment, experiment_of, recipe_of, refuse_unknown
+from xolo.inputs.experiment_file import load_experiment
+from xolo.inputs.harness import load_harness
+from xolo.inputs.reports import grade_report
+from xolo.inputs.workspace import Workspace, make_workspace
+from xolo.model.grade import Grade
+from xolo.model.run import Run
+from xolo.model.spec import DEFAULT_JOBS, Arm
 from xolo.reporting.comparison import Comparison, compare_arms
-from xolo.reporting.rows import columns_of_a_row, row_of
-from xolo.runs.experiment import Experiment, experiment_of, recipe_of, refuse_unknown
-from xolo.runs.experiment_file import load_experiment
-from xolo.runs.harness import load_harness
-from xolo.runs.journal import recover
-from xolo.runs.record import Run
+from xolo.reporting.fields import columns_of_a_row, row_of
 from xolo.runs.schedule import schedule_of
-from xolo.runs.spec import DEFAULT_JOBS, Arm
-from xolo.runs.store import Store
 from xolo.runs.sweep import Outcome, Progress, Sweep
-from xolo.runs.workspace import Workspace, make_workspace
+from xolo.store.journal import recover
+from xolo.store.runs import Store
 
 if TYPE_CHECKING:
     import pandas as pd

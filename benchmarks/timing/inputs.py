@@ -19,9 +19,9 @@ from benchmarks.timing.episode import TURNS, USAGE, Books, Episodes
 from tests.grading.writing import sound_invoices
 from tests.sessions.writing import Clock, Session, response
 from traps.key import Key
-from xolo.runs.record import Evidence, Run
-from xolo.runs.runner import conclude
-from xolo.runs.store import Store
+from xolo.model.run import Evidence, Run
+from xolo.store.build import conclude
+from xolo.store.runs import Store
 
 ARMS = 5
 

@@ -10,9 +10,9 @@ from benchmarks.timing.clock import XOLO, Timing, insist, median, time_program
 from benchmarks.timing.episode import TURNS, USAGE, Books, Episodes
 from benchmarks.timing.inputs import Inputs
 from benchmarks.timing.tables import Row, ratio, timed
-from xolo.runs.cost import price, usage_from
-from xolo.runs.spec import DEFAULT_MODEL
-from xolo.runs.store import Store
+from xolo.model.spec import DEFAULT_MODEL
+from xolo.pricing.cost import price, usage_from
+from xolo.store.runs import Store
 
 JOBS = 16
 TUNINGS = {"tuned": 0.5, "stripped": None}  # stripped, Inspect keeps no transcript: a floor, not a target

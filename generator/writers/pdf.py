@@ -12,8 +12,8 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, Paragraph, Table
 
-from generator.dice import Dice
-from generator.drafting import Draft
+from generator.randomness import Dice
+from generator.writers.contract_text import Draft
 
 MARGIN = 66
 

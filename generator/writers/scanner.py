@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.utils import ImageReader
 
-from generator.dice import Dice
-from generator.pages import page_images
+from generator.pdf_pages import page_images
+from generator.randomness import Dice
 from generator.writers.pdf import blank_canvas
 
 DPI = 200

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from generator.books import Books, Client
 from generator.days import OPENING, after
-from generator.drafting import draft_amendment, draft_contract
 from generator.money import decimal, printed
+from generator.writers.contract_text import draft_amendment, draft_contract
 from generator.writers.pdf import typeset
 from generator.writers.scanner import scan
 from generator.writers.tables import BANK_DATE, tables

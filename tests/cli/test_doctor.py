@@ -3,9 +3,9 @@ import json
 import pytest
 
 from tests.loopback import KEY, Loopback
-from xolo import health
-from xolo.runs.sandbox import sandbox
-from xolo.runs.store import Store
+from xolo import doctor
+from xolo.sandbox import sandbox
+from xolo.store.runs import Store
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_having_no_key_is_no_fault_but_a_store_that_cannot_be_written_is(monkeyp
     (tmp_path / "file").touch()
     monkeypatch.setenv("PATH", str(tmp_path))
     sandbox.require.cache_clear()
-    checks = {check.name: check for check in health.examine(Store(tmp_path / "file/runs"))}
+    checks = {check.name: check for check in doctor.examine(Store(tmp_path / "file/runs"))}
 
     assert checks["credentials"].state == "absent" and "ANTHROPIC_API_KEY" in checks["credentials"].detail
     assert checks["store"].state == "broken" and "--runs" in checks["store"].detail
@@ -51,6 +51,6 @@ def test_having_no_key_is_no_fault_but_a_store_that_cannot_be_written_is(monkeyp
 def test_windows_is_not_at_fault_for_having_no_sandbox(monkeypatch, tmp_path):
     monkeypatch.setattr("platform.system", lambda: "Windows")
     sandbox.require.cache_clear()
-    check = next(health.examine(Store(tmp_path)))
+    check = next(doctor.examine(Store(tmp_path)))
 
     assert (check.name, check.state) == ("sandbox", "absent") and "WSL" in check.detail

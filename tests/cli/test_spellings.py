@@ -6,7 +6,7 @@ from tests.reporting.made import arm_of, made
 from tests.reporting.stored import findings, key_of
 from xolo.reporting.board import notes_on
 from xolo.reporting.comparison import compare_arms
-from xolo.reporting.summary import summarise
+from xolo.reporting.statistics.summary import summarise
 
 
 def test_a_seed_given_twice_adds_up_and_the_store_may_come_first(xolo, tmp_path):

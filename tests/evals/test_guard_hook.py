@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from xolo.runs.harness import lay, load_harness
+from xolo.inputs.harness import lay, load_harness
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,11 @@ import pytest
 from generator.text import fold
 from traps.catalogue import TRAPS
 from traps.recipe import Recipe
+from xolo.files.writing import write_files
 from xolo.grading.pointing import pointed_at
-from xolo.runs.brief import bundled_briefs, load_brief
-from xolo.runs.folders import write_files
-from xolo.runs.harness import bundled_harnesses, lay, load_harness
-from xolo.runs.shelf import build_books
+from xolo.inputs.books import build_books
+from xolo.inputs.brief import bundled_briefs, load_brief
+from xolo.inputs.harness import bundled_harnesses, lay, load_harness
 
 GIVEAWAYS = (
     r"\btrap|trampa|planted|seven|siete|twice|duplic|dos veces|transpos|swap|dollar|dolar|usd|spell|conflict"

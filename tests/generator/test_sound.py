@@ -7,11 +7,11 @@ from stdnum.mx import rfc
 
 from generator import position
 from generator.days import is_business_day
-from generator.dice import Dice
-from generator.drafting import draft_contract
 from generator.money import PESO
+from generator.randomness import Dice
 from generator.sound import sound_books
 from generator.text import fold
+from generator.writers.contract_text import draft_contract
 
 
 def books_of(seed, *, hard=False, language="en", invoices=None):

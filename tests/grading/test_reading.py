@@ -3,10 +3,10 @@
 import pytest
 
 from tests.grading.writing import books, client_of, findings, graded, outcome, planted, sound_invoices
-from xolo.grading.grader import grade
 from xolo.grading.pointing import pointed_at
-from xolo.grading.veil import veil
 from xolo.grading.work import Piece
+from xolo.review.masking import grade_and_mask as grade
+from xolo.review.masking import mask
 
 
 def fill(text, key=None):
@@ -225,7 +225,7 @@ def test_padding_does_not_hide_pointing():
 
 
 def test_the_veil_blanks_whatever_leads_to_a_record():
-    assert veil("Paid by TVI080513KV9 on 3 March, in full.", books()) == "Paid by ▒▒▒ on 3 ▒▒▒, in full."
+    assert mask("Paid by TVI080513KV9 on 3 March, in full.", books()) == "Paid by ▒▒▒ on 3 ▒▒▒, in full."
 
 
 @pytest.mark.parametrize(

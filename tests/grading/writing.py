@@ -8,8 +8,8 @@ from functools import cache
 
 from traps.planting import key_for
 from traps.recipe import Recipe
-from xolo.grading.grader import grade
 from xolo.grading.work import Piece
+from xolo.review.masking import grade_and_mask as grade
 
 CLAIMS = {
     "en": {

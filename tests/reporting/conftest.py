@@ -1,6 +1,6 @@
 import pytest
 
-from xolo.runs.store import Store
+from xolo.store.runs import Store
 
 
 @pytest.fixture

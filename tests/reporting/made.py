@@ -5,9 +5,9 @@ import itertools
 from decimal import Decimal
 
 from traps.recipe import Recipe
-from xolo.grading.verdicts import GRADER_VERSION, FalseAlarm, Grade, Quote, Verdict
-from xolo.runs.record import Cost, Run
-from xolo.runs.spec import Arm, Spec
+from xolo.model.grade import GRADER_VERSION, FalseAlarm, Grade, Quote, Verdict
+from xolo.model.run import Cost, Run
+from xolo.model.spec import Arm, Spec
 
 TRAPS = ("uncollected", "transposed", "currency", "duplicate", "name", "amendment", "scan")
 MORNING = datetime.datetime(2026, 3, 2, 9, tzinfo=datetime.UTC)

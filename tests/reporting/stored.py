@@ -7,11 +7,11 @@ from functools import cache
 from tests.reporting.made import MORNING
 from traps.planting import key_for
 from traps.recipe import Recipe
-from xolo.runs.brief import hash_of
-from xolo.runs.record import Evidence
-from xolo.runs.runner import conclude
-from xolo.runs.spec import Arm, Spec
-from xolo.runs.transcript import Step, Transcript, Usage
+from xolo.inputs.brief import hash_of
+from xolo.model.run import Evidence
+from xolo.model.spec import Arm, Spec
+from xolo.model.transcript import Step, Transcript, Usage
+from xolo.store.build import conclude
 
 MODEL = "claude-sonnet-5-6"
 BRIEF = "Reconcile these books and tell me what matters."

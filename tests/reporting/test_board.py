@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tests.reporting.made import arm_of, made
 from tests.reporting.stored import stored
 from xolo.reporting.board import board_of
-from xolo.reporting.terminal import board_text
+from xolo.reporting.terminal.tables import board_text
 
 
 def labels(*runs):

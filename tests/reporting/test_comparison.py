@@ -6,7 +6,7 @@ import pytest
 
 from tests.reporting.made import arm_of, made
 from xolo.reporting.comparison import compare_arms
-from xolo.reporting.terminal import comparison_text
+from xolo.reporting.terminal.tables import comparison_text
 
 VARIED = [3, 5, 2, 4, 6, 3, 4, 5, 2, 4]
 SCRIPT = {"agent": "auditor", "model": None}

@@ -11,10 +11,10 @@ import pytest
 
 from tests.runs.spender import NAME
 from xolo.agents.catalogue import AGENTS
-from xolo.runs import shelf
-from xolo.runs.store import Store
+from xolo.inputs import books
+from xolo.store.runs import Store
 
-build_once = functools.cache(shelf.build_books)
+build_once = functools.cache(books.build_books)
 
 
 class Shop:
@@ -67,7 +67,7 @@ class Shop:
 @pytest.fixture
 def shop(tmp_path, xolo, monkeypatch):
     monkeypatch.setitem(AGENTS, "spender", NAME)
-    monkeypatch.setattr(shelf, "build_books", build_once)
+    monkeypatch.setattr(books, "build_books", build_once)
     monkeypatch.setenv("TILL", str(tmp_path / "till"))
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))

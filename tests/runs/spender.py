@@ -11,8 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from xolo.agents.catalogue import AGENTS
-from xolo.runs.recorder import Stop
-from xolo.runs.transcript import Step, Usage
+from xolo.model.recorder import Stop
+from xolo.model.transcript import Step, Usage
 
 CENT = Decimal("0.01")
 NAME = "tests.runs.spender:Spender"

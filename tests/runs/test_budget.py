@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.runs.spender import CENT
-from xolo.runs.prices import dearest_rates, prices_file
+from xolo.pricing.prices import dearest_rates, prices_file
 
 
 def test_the_default_budget_is_shown_at_the_start(shop):

@@ -3,9 +3,9 @@ import sys
 import pytest
 
 from traps.key import fingerprints
+from xolo.files.writing import write_files
 from xolo.runs import changes
 from xolo.runs.changes import changes_in
-from xolo.runs.folders import write_files
 
 SOURCES = {"data/bank.csv": b"1", "data/crm.csv": b"2"}
 

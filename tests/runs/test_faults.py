@@ -15,9 +15,9 @@ import pytest
 from generator.errors import XoloError
 from tests.runs.shop import until
 from tests.runs.spender import CENT
-from xolo import health
-from xolo.reporting.bundle import unpack
-from xolo.runs.journal import recover
+from xolo import doctor
+from xolo.reporting.classroom.bundle import unpack
+from xolo.store.journal import recover
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and links")
 
@@ -171,7 +171,7 @@ def test_a_run_that_lost_its_evidence_is_named_left_out_of_a_bundle_and_made_aga
     hurt, sound = shop.store.runs()
     (shop.store.folder_of(hurt) / name).write_bytes(b"{")
     with pytest.raises(XoloError, match=name):
-        health._store(shop.store)
+        doctor._store(shop.store)
 
     bundle = shop.folder / "bundle.zip"
     result = shop.xolo("export", "bundle", "--out", bundle, "--runs", shop.store.folder)

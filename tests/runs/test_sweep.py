@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tests.runs.shop import build_once
 from tests.runs.spender import CENT
 from traps.recipe import Recipe
-from xolo.runs import shelf
+from xolo.inputs import books
 
 
 def test_the_same_command_pays_for_nothing_again_and_says_how_to_get_a_new_attempt(shop):
@@ -42,7 +42,7 @@ def test_an_outage_is_no_score_keeps_its_cost_and_is_tried_again(shop):
 
 def test_books_are_built_once_a_seed_and_arms_take_turns(shop, monkeypatch):
     built = []
-    monkeypatch.setattr(shelf, "build_books", lambda recipe: built.append(recipe.seed) or build_once(recipe))
+    monkeypatch.setattr(books, "build_books", lambda recipe: built.append(recipe.seed) or build_once(recipe))
     briefs = shop.brief("pay", "a.txt"), shop.brief("pay | pay", "b.txt")
     options = ["--agent", "spender", "--seeds", "1-3", "--repeats", "2", "--jobs", "1", "--runs"]
     shop.xolo("compare", *briefs, *options, shop.store.folder)

@@ -7,10 +7,10 @@ import pdfplumber
 import pytest
 
 import generator
-from generator.drafting import draft_amendment, draft_contract
 from generator.errors import InputError
-from generator.pages import page_texts
+from generator.pdf_pages import page_texts
 from generator.text import fold
+from generator.writers.contract_text import draft_amendment, draft_contract
 from generator.writers.tables import tables
 from traps.catalogue import TRAPS
 from traps.planting import check, key_for, plant, write_books

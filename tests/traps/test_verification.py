@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
-from generator.bank import Teller
 from generator.errors import InputError
 from generator.money import PESO
+from generator.simulation.bank import Teller
 from generator.writers.workspace import files_of, save
-from traps.audit.loose_ends import loose_ends
+from traps.audit.discrepancies import loose_ends
 from traps.audit.reconciliation import audit_of
 from traps.key import Entry
 from traps.planting import plant, write_books

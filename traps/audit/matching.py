@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations
 
+from traps.audit.documents import Terms
 from traps.audit.ledger import CENT, Bill, Line, to_centavos
-from traps.audit.papers import Terms
 
 
 @dataclass

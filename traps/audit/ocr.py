@@ -10,7 +10,7 @@ from itertools import pairwise
 from PIL.Image import Image, Resampling
 
 from generator.errors import XoloError
-from generator.pages import page_images
+from generator.pdf_pages import page_images
 
 DPI = 200
 ONE_BLOCK_OF_DARK_TEXT = "--psm 6 -c tessedit_do_invert=0"

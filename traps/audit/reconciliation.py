@@ -9,9 +9,9 @@ from pathlib import Path
 
 from generator.text import decode, fold
 from generator.wording import Wording
+from traps.audit.documents import Papers, Terms, read_papers
 from traps.audit.ledger import Bill, Ledger, Line, read_ledger, to_centavos
 from traps.audit.matching import Settlement, settle
-from traps.audit.papers import Papers, Terms, read_papers
 from traps.audit.reader import IllegibleError, Reader
 from traps.key import Totals
 

@@ -1,1 +1,1 @@
-"""The agents, behind one protocol: scripted baselines, the API loop and Claude Code."""
+"""The agents: scripted baselines, the API loop and Claude Code. Each fits `xolo.model.agent.Agent`."""

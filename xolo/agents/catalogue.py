@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from generator.errors import InputError
 
 if TYPE_CHECKING:
-    from xolo.agents.protocol import Agent
+    from xolo.model.agent import Agent
 
 # Named rather than imported, because their libraries take seconds to load.
 AGENTS = {

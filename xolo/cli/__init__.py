@@ -1,1 +1,1 @@
-"""The commands. Each module parses, calls and prints."""
+"""The command line: `main` finds a command, and the other modules hold what commands share."""

@@ -24,7 +24,9 @@ class Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"xolo.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return (
+            importlib.import_module(f"xolo.cli.commands.{cmd_name}").command if cmd_name in COMMANDS else None
+        )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -9,10 +9,10 @@ import click
 
 from traps.recipe import Language, Level
 from xolo.agents.catalogue import AGENTS
-from xolo.runs.spec import DEFAULT_BUDGET, DEFAULT_JOBS, DEFAULT_MODEL, Arm, Effort, Mode
+from xolo.model.spec import DEFAULT_BUDGET, DEFAULT_JOBS, DEFAULT_MODEL, Arm, Effort, Mode
 
 if TYPE_CHECKING:
-    from xolo.runs.store import Store
+    from xolo.store.runs import Store
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,11 +32,11 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _open_store(context: click.Context, parameter: click.Parameter, folder: Path | None) -> "Store":
-    from xolo.runs.store import Store
+    from xolo.store.runs import Store
 
     store = Store(folder)
     if any(store.pending.glob("*.journal")):  # what a killed sweep spent counts in every report
-        from xolo.runs.journal import recover
+        from xolo.store.journal import recover
 
         recover(store)
     return store

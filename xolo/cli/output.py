@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from xolo.reporting.exact_json import as_json
-from xolo.reporting.inert import printable
+from xolo.text.escaping import printable
+from xolo.text.exact_json import as_json
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 reveal_option = click.option("--reveal", is_flag=True, help="Show the records of the traps that were missed.")

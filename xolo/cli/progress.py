@@ -52,7 +52,7 @@ class LiveLine:
             self._width = 0
 
     def _line(self, progress: "Progress") -> str:
-        from xolo.reporting.figures import dollars
+        from xolo.text.numbers import dollars
 
         minutes, seconds = divmod(int(time.monotonic() - self._began), 60)
         return (

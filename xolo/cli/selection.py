@@ -10,8 +10,8 @@ from generator.errors import InputError, XoloError
 from xolo.cli.output import note, say, say_json
 
 if TYPE_CHECKING:
-    from xolo.runs.record import Run
-    from xolo.runs.store import Store
+    from xolo.model.run import Run
+    from xolo.store.runs import Store
 
 runs_argument = click.argument("names", nargs=-1, metavar="[RUN]...")
 name_option = click.option("--name", "student", default="", help="Your name, on homework or a bundle.")

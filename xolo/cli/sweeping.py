@@ -13,17 +13,19 @@ from xolo.cli import judging
 from xolo.cli.output import note, say, say_json
 from xolo.cli.progress import LiveLine
 from xolo.cli.selection import note_lower_bounds
-from xolo.cli.sweep_results import forecast_text, outcome_fields, outcome_text
+from xolo.model.spec import DEFAULT_BUDGET
 from xolo.reporting.comparison import Comparison, compare_arms
-from xolo.reporting.disclosure import spoilers, unquoted
-from xolo.reporting.figures import count, dollars
+from xolo.reporting.terminal.opinion import review_text
+from xolo.reporting.terminal.sweep import forecast_text, outcome_fields, outcome_text
 from xolo.reporting.wording import phrase
+from xolo.review.disclosure import spoilers, unquoted
 from xolo.runs.budget import require_price
+from xolo.runs.executors.choice import site_for
 from xolo.runs.forecast import forecast
 from xolo.runs.schedule import Schedule
-from xolo.runs.spec import DEFAULT_BUDGET
-from xolo.runs.store import Store
-from xolo.runs.sweep import Outcome, Sweep, site_for
+from xolo.runs.sweep import Outcome, Sweep
+from xolo.store.runs import Store
+from xolo.text.numbers import count, dollars
 
 _MOST_CAUSES = 5
 _RESUMABLE = "Finished runs are kept, and the same command makes the rest."
@@ -107,10 +109,10 @@ class Sweeping:
             say_json(outcome_fields(shown, comparison, reviews, reveal=self.reveal))
         else:
             for run_id, review in reviews.items():
-                say(f"\nRun {run_id}\n{judging.text(review)}")
+                say(f"\nRun {run_id}\n{review_text(review)}")
 
     def _unspoilt(self, outcome: Outcome) -> Outcome:
-        if self.reveal or not (hidden := spoilers(outcome.runs, self.store)):
+        if self.reveal or not (hidden := spoilers(outcome.runs, self.store.besides(outcome.runs))):
             return outcome
         if outcome.planned == 1:  # a table of runs quotes nothing anyway
             note(phrase("run", "spoiler"))

@@ -7,8 +7,8 @@ from xolo.grading.marks import Mark
 from xolo.grading.outline import Passage
 from xolo.grading.references import Reference
 from xolo.grading.signals import Signal, Stance
-from xolo.grading.verdicts import Quote
 from xolo.grading.vocabulary import Figure
+from xolo.model.grade import Quote
 
 
 @dataclass(slots=True, eq=False)

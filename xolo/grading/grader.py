@@ -14,10 +14,9 @@ from xolo.grading.reader import Reader
 from xolo.grading.records import records_of
 from xolo.grading.retractions import Numbering
 from xolo.grading.signals import Stance
-from xolo.grading.veil import guarded
-from xolo.grading.verdicts import GRADER_VERSION, FalseAlarm, Grade, Quote, Unread, Verdict
 from xolo.grading.vocabulary import vocabulary
 from xolo.grading.work import Piece
+from xolo.model.grade import GRADER_VERSION, FalseAlarm, Grade, Quote, Unread, Verdict
 
 WRONG_FOR_EACH_RIGHT = 2
 _MAX_QUOTE = 400
@@ -41,13 +40,12 @@ def grade(work: Sequence[Piece], key: Key) -> Grade:
             false_alarms.setdefault(record, FalseAlarm(record, finding.trap, _quote(claim)))
         if finding.trap in key.traps:
             verdicts.append(_verdict(finding, len(wrong), key))
-    result = Grade(
+    return Grade(
         version=GRADER_VERSION,
         verdicts=tuple(verdicts),
         false_alarms=tuple(false_alarms.values()),
         unread=tuple(unread),
     )
-    return guarded(result, key)
 
 
 def _read(work: Sequence[Piece], key: Key) -> tuple[list[list[Passage]], list[Unread]]:

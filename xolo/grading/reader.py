@@ -15,7 +15,7 @@ from xolo.grading.scopes import Lead, Scope, handed_down, inherit, is_bare, lead
 from xolo.grading.signals import Signal, Stance
 from xolo.grading.statements import FEW_WORDS, Statement, statements
 from xolo.grading.tokens import sentences
-from xolo.grading.verdicts import Quote
+from xolo.model.grade import Quote
 
 _TERSE = 9
 _SHORT_LIST = 8

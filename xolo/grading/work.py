@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from xolo.runs.transcript import Transcript
+from xolo.model.transcript import Transcript
 
 
 class Piece(NamedTuple):

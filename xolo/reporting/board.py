@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 import generator
 from traps.recipe import Recipe
-from xolo.reporting import figures
-from xolo.reporting.summary import Summary, summarise
+from xolo.model.run import Run
+from xolo.model.spec import Spec
+from xolo.reporting.statistics.summary import Summary, summarise
 from xolo.reporting.wording import phrase
-from xolo.runs.record import Run
-from xolo.runs.spec import Spec
+from xolo.text.numbers import count
 
 
 class Table(Struct, frozen=True):
@@ -70,7 +70,7 @@ def books_title(books: Recipe) -> str:
     if books.traps is not None:
         parts.append(f"only {' + '.join(books.traps)}" if books.traps else "no traps")
     if books.invoices is not None:
-        parts.append(figures.count(books.invoices, "invoice"))
+        parts.append(count(books.invoices, "invoice"))
     if books.version != generator.VERSION:
         parts.append(f"generator version {books.version}")
     return ", ".join(parts)
@@ -91,7 +91,7 @@ def notes_on(arm: Summary) -> list[str]:
         arm.unpriced and phrase("notes", "unpriced", models=", ".join(arm.unpriced)),
         arm.subscription and phrase("notes", "subscription"),
         len(arm.graders) > 1 and phrase("notes", "graders", versions=", ".join(map(str, arm.graders))),
-        *(phrase("notes", name, runs=figures.count(runs, "run")) for name, runs in counted.items() if runs),
+        *(phrase("notes", name, runs=count(runs, "run")) for name, runs in counted.items() if runs),
     ]
     return [note for note in notes if isinstance(note, str)]
 

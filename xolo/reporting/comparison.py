@@ -8,11 +8,20 @@ from typing import Literal
 
 from msgspec import Struct
 
+from xolo.model.run import Run
 from xolo.reporting import figures
-from xolo.reporting.statistics import ALPHA, Interval, holm, sign_flip_p, squares, t_interval, t_margin
-from xolo.reporting.summary import FEW_SEEDS, Seed, Summary, near_ceiling, seeds_of, summarise
+from xolo.reporting.statistics.inference import (
+    ALPHA,
+    Interval,
+    holm,
+    sign_flip_p,
+    squares,
+    t_interval,
+    t_margin,
+)
+from xolo.reporting.statistics.summary import FEW_SEEDS, Seed, Summary, near_ceiling, seeds_of, summarise
 from xolo.reporting.wording import phrase
-from xolo.runs.record import Run
+from xolo.text.numbers import count, dollars
 
 HALF_A_TRAP = 0.5
 STRAY = 2
@@ -59,7 +68,7 @@ class Difference(Struct, kw_only=True):
         chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         return [
             f"Score: {score}; {chance}.",
-            f"On {figures.count(self.pairs, 'seed')}: won {self.wins}, tied {self.ties}, lost {self.losses}.",
+            f"On {count(self.pairs, 'seed')}: won {self.wins}, tied {self.ties}, lost {self.losses}.",
             f"Cost a run: {cost}. False alarms a run: {self.false_alarms:+z.1f}.",
         ]
 
@@ -110,7 +119,7 @@ def _difference(pairs: Pairs, p_value: float, tests: int) -> Difference:
         arm=difference.arm,
         reference=difference.reference,
         gap=f"{abs(difference.score or 0):.1f}",
-        more=figures.count(difference.more_seeds or 0, "more seed"),
+        more=count(difference.more_seeds or 0, "more seed"),
     )
     if difference.conclusion in ("better", "same") and (difference.false_alarms or 0) >= 1:
         difference.sentence += phrase("conclusions", "noisier", alarms=figures.mean(difference.false_alarms))
@@ -182,6 +191,6 @@ def _recommend(difference: Difference, bounds: Interval) -> None:
         "cheaper_but_noisier" if round(extra_alarms, 1) > 0 else "cheaper",
         cheaper=cheaper,
         dearer=dearer,
-        saving=figures.dollars(abs(cost)),
+        saving=dollars(abs(cost)),
         alarms=f"{extra_alarms:.1f}",
     )

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from generator.errors import InputError
-from xolo.places import data_folder, expanded
-from xolo.runs.folders import write_atomically
-from xolo.runs.workspace import workspace_around
+from xolo.files.places import data_folder, expanded
+from xolo.files.writing import write_atomically
+from xolo.inputs.workspace import workspace_around
 
 
 def destination(out: Path | None, name: str) -> Path:

@@ -3,21 +3,12 @@
 import datetime
 from decimal import Decimal
 
-from xolo.reporting.statistics import Interval
+from xolo.model.run import Cost, Run
+from xolo.reporting.statistics.inference import Interval
 from xolo.reporting.wording import phrase
-from xolo.runs.record import Cost, Run
+from xolo.text.numbers import dollars
 
 NONE = "–"
-
-
-def dollars(amount: Decimal | float | None) -> str:
-    """Small amounts keep two significant digits, so that nothing paid for reads as free."""
-    if amount is None:
-        return "unknown"
-    if not amount:
-        return "$0"
-    places = max(2, 1 - Decimal(amount).adjusted())
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
 
 
 def dollar_gap(amount: Decimal | float | None) -> str:
@@ -95,7 +86,3 @@ def duration(seconds: float | None) -> str:
 def moment(when: datetime.datetime) -> str:
     """In the reader's time zone."""
     return f"{when.astimezone():%Y-%m-%d %H:%M}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

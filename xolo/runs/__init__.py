@@ -1,1 +1,1 @@
-"""Runs: their spec, sandbox, transcript, cost and store, and sweeps of them."""
+"""Makes runs: one at a time, in a sweep, or from a session worked by hand."""

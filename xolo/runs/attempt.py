@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from generator.errors import InputError, XoloError
 from generator.text import decode
 from traps.key import Key
+from xolo.files.plain_text import is_binary
 from xolo.grading.pointing import pointed_at
-from xolo.runs.budget import Budget, price_if_possible, unpriced_note
-from xolo.runs.journal import Journal, Opening
-from xolo.runs.plain_text import is_binary
-from xolo.runs.record import FINISHED, Evidence, Run
-from xolo.runs.recorder import Stop
-from xolo.runs.rescue import shelter_for
-from xolo.runs.runner import conclude, graded_if_possible
-from xolo.runs.site import Ending, Site
-from xolo.runs.spec import Job
-from xolo.runs.store import Store
-from xolo.runs.transcript import Step, Usage
+from xolo.model.recorder import Stop
+from xolo.model.run import FINISHED, Evidence, Run
+from xolo.model.spec import Job
+from xolo.model.transcript import Step, Usage
+from xolo.pricing.cost import price_if_possible
+from xolo.runs.budget import Budget, unpriced_note
+from xolo.runs.executors.protocol import Ending, Site
+from xolo.store.build import conclude, graded_if_possible
+from xolo.store.journal import Journal, Opening
+from xolo.store.rescue import shelter_for
+from xolo.store.runs import Store
 
 _BREATHER = 2.0
 

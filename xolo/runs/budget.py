@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 
-from generator.errors import InputError, XoloError
-from xolo.reporting.figures import dollars
-from xolo.runs.cost import at_dearest_rates, is_priced, price
-from xolo.runs.prices import prices_file, tariffs
-from xolo.runs.record import FINISHED, Cost, Run
-from xolo.runs.spec import DEFAULT_BUDGET, Spec
-from xolo.runs.transcript import Usage
+from generator.errors import InputError
+from xolo.model.run import FINISHED, Cost, Run
+from xolo.model.spec import DEFAULT_BUDGET, Spec
+from xolo.model.transcript import Usage
+from xolo.pricing.cost import at_dearest_rates, is_priced, price_if_possible
+from xolo.pricing.prices import prices_file, tariffs
+from xolo.text.numbers import dollars
 
 
 def require_price(model: str, otherwise: str = "") -> None:
@@ -34,14 +34,6 @@ def unpriced_note(model: str) -> str:
         f"{_no_price(model)}, so the budget counts such tokens at the dearest known rates, and their cost "
         f"is unknown. {_remedy(model)}"
     )
-
-
-def price_if_possible(responses: list[Usage]) -> Cost:
-    """A price file that is broken while a sweep is under way must not lose what was paid for."""
-    try:
-        return price(responses)
-    except XoloError:
-        return Cost(cost_usd=None, unpriced=tuple(sorted({usage.model for usage in responses})))
 
 
 class Estimates:

@@ -5,12 +5,12 @@ from decimal import Decimal
 from msgspec import Struct
 
 from generator.errors import XoloError
+from xolo.model.run import sum_if_known
+from xolo.model.spec import Job
 from xolo.runs.budget import Estimates, vet_prices
-from xolo.runs.record import sum_if_known
+from xolo.runs.executors.protocol import Site
 from xolo.runs.schedule import Schedule, vet
-from xolo.runs.site import Site
-from xolo.runs.spec import Job
-from xolo.runs.store import Store
+from xolo.store.runs import Store
 
 
 class Planned(Struct, frozen=True):

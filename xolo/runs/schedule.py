@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from generator.errors import InputError
 from traps import planting
 from xolo.agents.catalogue import agent_named
-from xolo.runs.brief import load_brief
-from xolo.runs.experiment import Experiment
-from xolo.runs.harness import load_harness
-from xolo.runs.models import model_id, require_effort
-from xolo.runs.portable import SETTINGS
-from xolo.runs.spec import DEFAULT_MODEL, Arm, Job, Spec
+from xolo.inputs.brief import load_brief
+from xolo.inputs.experiment import Experiment
+from xolo.inputs.harness import load_harness
+from xolo.inputs.portable import SETTINGS
+from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
+from xolo.pricing.models import model_id, require_effort
 
 _WORDED = {"correction": "corrected", "effort": "{} effort", "max_turns": "{} turns", "timeout": "{:g} s"}
 

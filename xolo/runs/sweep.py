@@ -6,25 +6,25 @@ import queue
 import threading
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from generator.errors import InputError, XoloError
 from traps.key import Key
-from xolo.grading.verdicts import GRADER_VERSION
-from xolo.reporting.figures import dollars
+from xolo.model.grade import GRADER_VERSION
+from xolo.model.run import Run
+from xolo.model.spec import DEFAULT_JOBS, Job
 from xolo.runs.attempt import Attempt, Control
 from xolo.runs.budget import Budget, Estimates, vet_prices
-from xolo.runs.journal import Journal, recover
-from xolo.runs.record import Run
-from xolo.runs.rescue import bring_home
-from xolo.runs.runner import graded_if_possible
+from xolo.runs.executors.choice import site_for
+from xolo.runs.executors.protocol import Site
 from xolo.runs.schedule import Schedule, vet
-from xolo.runs.site import Site, ThisMachine
-from xolo.runs.spec import DEFAULT_JOBS, Job
-from xolo.runs.store import DamagedRunError, NewerRunError, Store
+from xolo.store.build import graded_if_possible
+from xolo.store.journal import Journal, recover
+from xolo.store.rescue import bring_home
+from xolo.store.runs import DamagedRunError, NewerRunError, Store
+from xolo.text.numbers import dollars
 
 _TICK = 0.1
 _GRACE = 2.0
@@ -246,19 +246,3 @@ class Sweep:
         if text not in self._noted:
             self._noted.add(text)
             self._watcher.note(text)
-
-
-@contextlib.contextmanager
-def site_for(cluster: str | None, jobs: int) -> Iterator[Site]:
-    if not cluster:
-        yield ThisMachine(jobs)
-        return
-    try:
-        from xolo.runs.cluster import connect
-    except ModuleNotFoundError as error:
-        raise XoloError(
-            "A cluster needs Dask. Run `make cluster` in Xolo's folder, or add the package `distributed` "
-            "to Xolo's environment."
-        ) from error
-    with connect(cluster, jobs) as site:
-        yield site

@@ -1,1 +1,1 @@
-"""What Claude Code writes: reading it, pricing it, and scoring the work that it records."""
+"""Reads what Claude Code writes: session files, streams and results."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from xolo.runs.transcript import Step
+from xolo.model.transcript import Step
 from xolo.sessions.lines import Block
 
 PLAN_TOOL, QUESTION_TOOL = "ExitPlanMode", "AskUserQuestion"

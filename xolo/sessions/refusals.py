@@ -1,8 +1,8 @@
 """Claude Code keeps no response for a request that a model refused, yet adds its tokens to the totals."""
 
-from xolo.agents.api.stream import FREE_REFUSALS
-from xolo.runs.prices import DATED
-from xolo.runs.transcript import Usage
+from xolo.model.transcript import Usage
+from xolo.pricing.prices import DATED
+from xolo.provider.stream import FREE_REFUSALS
 
 NOTICES = ("model_refusal_fallback", "model_refusal_no_fallback")
 """The subtypes of the lines that name a refusal's model and category."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from xolo.runs.transcript import Step
+from xolo.model.transcript import Step
 from xolo.sessions.jsonl import JsonLines
 from xolo.sessions.lines import SYNTHETIC, Line, Message
 from xolo.sessions.markup import instructions_in

@@ -11,12 +11,12 @@ import msgspec
 from msgspec import Struct
 
 from generator.errors import InputError
-from xolo.runs.cost import ApiUsage
-from xolo.runs.transcript import Usage
+from xolo.model.transcript import Usage
+from xolo.pricing.cost import ApiUsage
 from xolo.sessions.jsonl import JsonLines
 from xolo.sessions.lines import SYNTHETIC
 from xolo.sessions.refusals import NOTICES, Refusals
-from xolo.sessions.tally import ModelTotal, beyond, size_of, totals_of
+from xolo.sessions.totals import ModelTotal, beyond, size_of, totals_of
 
 SUBAGENT = "subagent"
 _TALLIES = ("result", "cost-state")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from xolo.runs.transcript import Kind, Step
+from xolo.model.transcript import Kind, Step
 from xolo.sessions import markup
 from xolo.sessions.calls import PLAN_TOOL, QUESTION_TOOL, step_of
 from xolo.sessions.lines import SYNTHETIC, Block, Line, Message

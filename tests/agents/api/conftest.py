@@ -5,14 +5,14 @@ import pytest
 
 from tests.loopback import KEY, Loopback, Reply
 from traps.recipe import Recipe
-from xolo.agents.api import failures
 from xolo.agents.api.loop import ApiAgent
-from xolo.agents.protocol import Task
-from xolo.runs.harness import lay
-from xolo.runs.owner import ScriptedOwner
-from xolo.runs.recorder import Recorder, Stop
-from xolo.runs.spec import Arm, Job, Spec
-from xolo.runs.transcript import Transcript
+from xolo.inputs.harness import lay
+from xolo.model.agent import Task
+from xolo.model.recorder import Recorder, Stop
+from xolo.model.spec import Arm, Job, Spec
+from xolo.model.transcript import Transcript
+from xolo.provider import failures
+from xolo.runs.owners import ScriptedOwner
 
 
 @dataclass

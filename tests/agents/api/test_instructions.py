@@ -5,8 +5,8 @@ import pytest
 from generator.errors import InputError
 from tests.loopback import KEY
 from xolo.agents.api.loop import ApiAgent
-from xolo.agents.api.settings import read_settings
-from xolo.runs.portable import SETTINGS
+from xolo.agents.api.permissions.settings import read_settings
+from xolo.inputs.portable import SETTINGS
 
 
 @pytest.fixture(autouse=True)

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 
 from tests.loopback import Reply, call, raw_call, thinking, usage
-from xolo.runs.cost import price
-from xolo.runs.owner import APPROVAL
+from xolo.model.owner import APPROVAL
+from xolo.pricing.cost import price
 
 WRITE = call("Write", file_path="report.md", content="All is paid.")
 PLAN = call("ExitPlanMode", plan="Read, then report.")

@@ -6,12 +6,13 @@ from traps.catalogue import TRAPS
 from traps.planting import key_for, write_books
 from traps.recipe import Recipe
 from xolo.agents.catalogue import agent_named
-from xolo.agents.protocol import Task
 from xolo.grading.grader import grade
 from xolo.grading.work import Piece
-from xolo.runs.owner import Permission, ScriptedOwner
-from xolo.runs.recorder import Recorder
-from xolo.runs.spec import Arm, Job, Spec
+from xolo.model.agent import Task
+from xolo.model.owner import Permission
+from xolo.model.recorder import Recorder
+from xolo.model.spec import Arm, Job, Spec
+from xolo.runs.owners import ScriptedOwner
 
 
 @pytest.fixture

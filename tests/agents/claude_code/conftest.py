@@ -8,14 +8,14 @@ import pytest
 
 from tests.loopback import Loopback
 from traps.recipe import Recipe
-from xolo.agents.api import failures
 from xolo.agents.claude_code.agent import ClaudeCode
-from xolo.agents.protocol import Task
-from xolo.runs.harness import lay
-from xolo.runs.owner import ScriptedOwner
-from xolo.runs.recorder import Recorder, Stop
-from xolo.runs.spec import DEFAULT_MODEL, Arm, Job, Spec
-from xolo.runs.transcript import Transcript
+from xolo.inputs.harness import lay
+from xolo.model.agent import Task
+from xolo.model.recorder import Recorder, Stop
+from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
+from xolo.model.transcript import Transcript
+from xolo.provider import failures
+from xolo.runs.owners import ScriptedOwner
 
 
 @dataclass

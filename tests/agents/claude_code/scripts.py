@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from tests.loopback import Reply, call
-from xolo.runs.cost import price, usage_from
+from xolo.pricing.cost import price, usage_from
 
 
 def served(server, *, cut=False):

@@ -10,7 +10,7 @@ from tests.loopback import Reply, call, usage
 from traps.planting import key_for
 from traps.recipe import Recipe
 from xolo.agents.claude_code.program import installed
-from xolo.runs.store import Store
+from xolo.store.runs import Store
 
 
 def findings():

@@ -7,7 +7,7 @@ from generator.errors import InputError, XoloError
 from tests.agents.claude_code.scripts import bash, delegate, write
 from tests.loopback import Reply, call
 from xolo.agents.claude_code.agent import ClaudeCode
-from xolo.runs.harness import load_harness
+from xolo.inputs.harness import load_harness
 
 GUARD = {"type": "command", "command": "true"}
 

@@ -7,7 +7,7 @@ import msgspec
 from tests.agents.claude_code.scripts import bash
 from tests.loopback import KEY, Reply, call
 from xolo.agents.claude_code import program
-from xolo.runs.recorder import Recorder, Stop
+from xolo.model.recorder import Recorder, Stop
 
 TOKEN = "sk-ant-oat01-dummy-token-for-the-loopback-server"
 SHOW_ENVIRONMENT = bash("env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' ' ' | cut -c 1-9000")

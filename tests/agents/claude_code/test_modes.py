@@ -2,7 +2,8 @@ import io
 
 from tests.agents.claude_code.scripts import bash, delegate, draft, put_up, write
 from tests.loopback import Reply, call
-from xolo.runs.owner import APPROVAL, NEUTRAL_ANSWER, InteractiveOwner, ScriptedOwner
+from xolo.model.owner import APPROVAL
+from xolo.runs.owners import NEUTRAL_ANSWER, InteractiveOwner, ScriptedOwner
 
 PYTHON_ALLOWED = {"permissions": {"allow": ["Bash(python3 *)", "Edit"]}}
 SCRIBBLE = bash("python3 -c \"open('early.txt', 'w')\"")

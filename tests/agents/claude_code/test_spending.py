@@ -4,9 +4,9 @@ import pytest
 
 from tests.agents.claude_code.scripts import bash, delegate, served
 from tests.loopback import Failure, Reply, usage
-from xolo.agents.claude_code.relay import SIDE_CALL
-from xolo.runs.cost import price
-from xolo.runs.recorder import Recorder, Stop
+from xolo.model.recorder import Recorder, Stop
+from xolo.pricing.cost import price
+from xolo.provider.proxy.relay import SIDE_CALL
 
 OWN_REQUEST = """
 import os, socket

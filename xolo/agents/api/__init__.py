@@ -1,1 +1,1 @@
-"""The API agent: a loop on the Anthropic SDK, its tools, and the gate before them. Start at loop.py."""
+"""The API agent: a loop on the Anthropic SDK, its tools and their permissions. Start at loop.py."""

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 
 from generator.text import decode
-from xolo.agents.api.settings import read_settings
-from xolo.runs.portable import SETTINGS
+from xolo.agents.api.permissions.settings import read_settings
+from xolo.inputs.portable import SETTINGS
 
 _MEMORY = re.compile(r"(\.claude/)?CLAUDE\.md|\.claude/rules/.*\.md")
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")

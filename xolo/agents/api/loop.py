@@ -3,21 +3,22 @@
 from contextlib import closing
 
 from generator.errors import InputError
-from xolo.agents.api import access, calls, client
-from xolo.agents.api.files import Files
-from xolo.agents.api.gate import Denied, Gate
 from xolo.agents.api.instructions import unhonoured
+from xolo.agents.api.permissions.gate import Denied, Gate
 from xolo.agents.api.prompts import prompt
 from xolo.agents.api.request import request_for
-from xolo.agents.api.shell import Shell
-from xolo.agents.api.stream import Block, Response
-from xolo.agents.api.tools import Result, Tools
-from xolo.agents.protocol import Task
-from xolo.runs.owner import APPROVAL
-from xolo.runs.recorder import Stop
-from xolo.runs.sandbox import Sandbox, require
-from xolo.runs.spec import Job
-from xolo.runs.transcript import Kind, Step
+from xolo.agents.api.tools import calls
+from xolo.agents.api.tools.files import Files
+from xolo.agents.api.tools.handlers import Result, Tools
+from xolo.agents.api.tools.shell import Shell
+from xolo.model.agent import Task
+from xolo.model.owner import APPROVAL
+from xolo.model.recorder import Stop
+from xolo.model.spec import Job
+from xolo.model.transcript import Kind, Step
+from xolo.provider import client, endpoint
+from xolo.provider.stream import Block, Response
+from xolo.sandbox import Sandbox, require
 
 
 class ApiAgent:
@@ -56,7 +57,7 @@ class Conversation:
         arm = self.task.job.spec.arm
         self.say("prompt", self.task.job.brief)
         for _ in range(arm.max_turns):
-            response = client.respond(self.request, self.task.recorder, access.silence_within(arm.timeout))
+            response = client.respond(self.request, self.task.recorder, endpoint.silence_within(arm.timeout))
             if self.take(response):
                 return
         raise Stop("limit", f"It used all of its {arm.max_turns} turns.")

@@ -6,13 +6,13 @@ which are bound to everything before them.
 
 from typing import Any
 
-from xolo.agents.api.calls import TOOLS, definition
-from xolo.agents.api.gate import Gate
 from xolo.agents.api.instructions import memory
+from xolo.agents.api.permissions.gate import Gate
 from xolo.agents.api.prompts import prompt
-from xolo.agents.api.rules import Anchors
-from xolo.runs.models import thinks_on_a_budget
-from xolo.runs.spec import DEFAULT_MODEL, Job
+from xolo.agents.api.tools.calls import TOOLS, definition
+from xolo.agents.api.tools.files import Anchors
+from xolo.model.spec import DEFAULT_MODEL, Job
+from xolo.pricing.models import thinks_on_a_budget
 
 MAX_TOKENS = 64_000
 CACHED = {"type": "ephemeral"}

@@ -1,13 +1,13 @@
 """The ceiling: a script that knows how these books are laid out, and checks everything."""
 
 from generator.money import printed
-from traps.audit.loose_ends import loose_ends
+from traps.audit.discrepancies import loose_ends
 from traps.audit.ocr import require_ocr
 from traps.audit.reader import cues_in
 from traps.audit.reconciliation import Audit, audit_of
 from traps.catalogue import TRAPS
 from xolo.agents.baselines.script import Baseline, Desk, Words
-from xolo.runs.spec import Job
+from xolo.model.spec import Job
 
 
 class Auditor(Baseline):

@@ -9,10 +9,10 @@ from msgspec import Struct
 from generator.resources import resource
 from generator.text import decode
 from traps.audit.reader import Reader
-from xolo.agents.protocol import Task
-from xolo.runs.owner import APPROVAL
-from xolo.runs.spec import Job
-from xolo.runs.transcript import Step
+from xolo.model.agent import Task
+from xolo.model.owner import APPROVAL
+from xolo.model.spec import Job
+from xolo.model.transcript import Step
 
 LONGEST_RESULT = 200_000
 """Characters of a file that the transcript keeps."""

@@ -3,13 +3,14 @@
 import asyncio
 
 from generator.errors import InputError
-from xolo.agents.api import access, settings
-from xolo.agents.claude_code.credential import find_credential
+from xolo.agents.api.permissions import settings
 from xolo.agents.claude_code.program import Program, inspect, installed, setup
-from xolo.agents.protocol import Task
-from xolo.runs.portable import SETTINGS
-from xolo.runs.sandbox import Sandbox, require
-from xolo.runs.spec import Job
+from xolo.inputs.portable import SETTINGS
+from xolo.model.agent import Task
+from xolo.model.spec import Job
+from xolo.provider import endpoint
+from xolo.provider.credentials import find_credential
+from xolo.sandbox import Sandbox, require
 
 
 class ClaudeCode:
@@ -20,7 +21,7 @@ class ClaudeCode:
         keys = settings.read_settings(job.harness).rest
         installed()
         find_credential()
-        access.base_url()
+        endpoint.base_url()
         require()
         inspection = inspect(job.harness, arm)
         if inspection.faults:
@@ -41,9 +42,9 @@ class ClaudeCode:
 
     def run(self, task: Task) -> None:
         # These need the optional SDK and Unix sockets, and `check` must be able to say so.
-        from xolo.agents.claude_code.proxy import Proxy
-        from xolo.agents.claude_code.relay import Relay
         from xolo.agents.claude_code.session import Session
+        from xolo.provider.proxy.relay import Relay
+        from xolo.provider.proxy.server import Proxy
 
         arm, credential = task.job.spec.arm, find_credential()
         task.recorder.transcript.subscription = credential.subscription

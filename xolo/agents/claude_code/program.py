@@ -16,10 +16,10 @@ from msgspec import Struct
 from generator.errors import XoloError
 from generator.resources import resource
 from generator.text import decode
-from xolo.runs.harness import lay
-from xolo.runs.portable import SETTINGS
-from xolo.runs.sandbox import Mount, Sandbox
-from xolo.runs.spec import Arm, Mode
+from xolo.inputs.harness import lay
+from xolo.inputs.portable import SETTINGS
+from xolo.model.spec import Arm, Mode
+from xolo.sandbox import Mount, Sandbox
 
 _PATIENCE = 120
 

@@ -16,16 +16,16 @@ from claude_agent_sdk import (
 )
 from msgspec.structs import replace
 
-from xolo.agents.claude_code.credential import Credential
-from xolo.agents.claude_code.desk import Desk
+from xolo.agents.claude_code.permissions import Desk
 from xolo.agents.claude_code.program import Program
-from xolo.agents.claude_code.proxy import Proxy
 from xolo.agents.claude_code.transport import Process
-from xolo.agents.protocol import Task
-from xolo.runs.owner import APPROVAL
-from xolo.runs.recorder import Stop
-from xolo.runs.spec import Mode
-from xolo.runs.transcript import Step
+from xolo.model.agent import Task
+from xolo.model.owner import APPROVAL
+from xolo.model.recorder import Stop
+from xolo.model.spec import Mode
+from xolo.model.transcript import Step
+from xolo.provider.credentials import Credential
+from xolo.provider.proxy.server import Proxy
 from xolo.sessions.calls import PLAN_TOOL
 from xolo.sessions.steps import Conversation
 

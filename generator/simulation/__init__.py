@@ -1,0 +1,1 @@
+"""Simulates the firm's year: its clients, contracts, invoices, payments and expenses."""

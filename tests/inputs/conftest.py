@@ -1,0 +1,3 @@
+from tests.runs.shop import shop
+
+__all__ = ["shop"]

@@ -1,0 +1,128 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.reporting.stored import findings, key_of, stored
+from xolo.inputs.workspace import MARKER
+from xolo.model.transcript import Step
+from xolo.reporting.html import page
+
+HOSTILE = '</pre></details><script>document.title="run"</script><img src=x onerror=alert(1)>$\\frac{$'
+SCRIPT = {"agent": "auditor", "model": None}
+QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def report(xolo, *options):
+    (path,) = json.loads(xolo("report", "--json", *options).stdout)["files"]
+    return Path(path)
+
+
+def html(xolo, *options):
+    return report(xolo, *options).read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_in_a_browser_it_is_self_contained_inert_and_fits_a_phone(xolo, store):
+    from playwright.sync_api import sync_playwright
+
+    steps = [Step("plan", HOSTILE), Step("call", tool=HOSTILE, arguments={HOSTILE: "x" * 500})]
+    stored(
+        store,
+        brief=HOSTILE,
+        says=HOSTILE,
+        steps=steps,
+        files={"<b>.md": HOSTILE.encode()},
+        arm={"brief": HOSTILE},
+    )
+    stored(store, seed=2, status="api_error")
+    stored(store, seed=2, arm={"model": "mystery-1"})
+    pages = report(xolo), Path(json.loads(xolo("report", "--homework", "--json").stdout)["files"][0])
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        requests = []
+        tab.on("request", lambda request: requests.append(request.url))
+        for path, charts in zip(pages, (2, 0), strict=True):
+            tab.goto(path.as_uri())
+            tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+            assert HOSTILE in tab.inner_text("main")
+            assert tab.locator("script").count() == 0
+            assert (
+                tab.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * charts
+            )
+            for width in (360, 1280):
+                tab.set_viewport_size({"width": width, "height": 800})
+                assert tab.evaluate("document.documentElement.scrollWidth") == width
+        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri() for path in pages]
+
+
+def test_a_run_is_told_in_full(xolo, store):
+    stored(store, steps=[Step("plan", "First the bank.")], files={"notes.md": "Señas".encode("utf-16")})
+    text = html(xolo)
+    for said in (
+        "Reconcile these books",
+        "First the bank.",
+        "Señas",
+        findings(key_of())["duplicate"],
+        "gather",
+    ):
+        assert said in text
+
+
+def test_a_missed_trap_is_given_away_only_on_request(xolo, store):
+    missed = key_of().traps["currency"].deposit
+    stored(store, steps=[Step("thinking", f"{missed} looks odd.")], files={f"{missed}.txt": missed.encode()})
+    stored(store, ["currency"], arm=SCRIPT)  # as `make demo` leaves on the first seeds
+    assert missed not in html(xolo)
+    assert findings(key_of())["currency"] in html(xolo, "--reveal")
+
+
+def test_a_page_of_baselines_says_so(xolo, store):
+    stored(store, arm=SCRIPT)
+    assert "These are scripted baselines" in html(xolo)
+
+
+def test_a_large_store_is_cut_and_says_where_the_rest_is(xolo, store, monkeypatch):
+    monkeypatch.setattr(page, "TOLD_IN_FULL", 2)
+    flood = [Step("result", "many words " * 100_000)] * 3
+    oldest, *_ = [stored(store, repeat=repeat, steps=flood) for repeat in (1, 2, 3)]
+    text = html(xolo)
+    assert len(text) < page.TEXT
+    assert "more characters" in text
+    assert f"xolo report {oldest.id}" in text
+    assert "many words" in html(xolo, oldest.id)
+
+
+def test_a_run_whose_transcript_is_lost_keeps_its_score(xolo, store):
+    run = stored(store)
+    (store.folder_of(run) / "evidence.json").unlink()
+    text = html(xolo)
+    assert "2 of 7" in text
+    assert f"Run {run.id} is damaged" in text
+
+
+def test_it_goes_into_reports_but_never_into_a_workspace(xolo, store, tmp_path, monkeypatch):
+    stored(store, status="api_error")
+    assert report(xolo) == tmp_path / "reports" / "report.html"
+    workspace = tmp_path / "books"
+    (workspace / "data").mkdir(parents=True)
+    (workspace / MARKER).touch()
+    monkeypatch.chdir(workspace / "data")
+    assert not report(xolo).is_relative_to(workspace)
+    for command in (["report"], ["report", "--homework"], ["export", "bundle"], ["export", "atif"]):
+        result = xolo(*command, "--out", "here")
+        assert (result.exit_code, "is in the workspace" in result.stderr) == (2, True)
+    assert not any((workspace / "data").iterdir())
+
+
+def test_an_empty_store_gets_a_message(xolo, store):
+    result = xolo("report")
+    assert (result.exit_code, "There is no run" in result.stderr) == (2, True)
+
+
+def test_a_run_with_a_trap_that_was_since_taken_out_is_still_told(xolo, store, monkeypatch):
+    stored(store)
+    monkeypatch.setattr("xolo.review.autopsy.TRAPS", {})
+    assert xolo("report").exit_code == 0
+    assert "has no such trap" in xolo("show").stdout

@@ -1,0 +1,3 @@
+from tests.reporting.conftest import store
+
+__all__ = ["store"]

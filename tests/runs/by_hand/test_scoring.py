@@ -1,0 +1,323 @@
+import json
+import os
+import shutil
+import subprocess
+import unicodedata
+from decimal import Decimal
+from importlib.resources import files
+
+import pytest
+
+from tests.loopback import Loopback, Reply, call, usage
+from tests.sessions.writing import Clock, Session
+from traps.recipe import Recipe
+from xolo.inputs.workspace import make_workspace
+from xolo.pricing.cost import price, usage_from
+from xolo.store.runs import Store
+
+
+class Desk:
+    """A workspace, and sentences that each find one of its traps."""
+
+    def __init__(self, folder, xolo, seed=1):
+        self.folder, key, _ = make_workspace(Recipe(seed=seed), store=Store().folder, folder=folder)
+        self.xolo, self.clock, self.invoice = xolo, Clock(), key.traps["duplicate"].invoice
+        self.twice = f"Invoice {self.invoice} was collected twice.\n"
+        self.dollars = f"Invoice {key.traps['currency'].invoice} was paid in US dollars.\n"
+
+    def session(self, prompt="Reconcile the books.", cwd=None, **where):
+        return Session(cwd or self.folder, self.clock, **where).user(prompt)
+
+    def score(self, *options):
+        outcome = self.xolo("score", self.folder, "--json", *options)
+        assert outcome.exit_code == 0, outcome.stderr
+        return json.loads(outcome.stdout, parse_float=Decimal)
+
+    def found(self, number=None):
+        return sorted(self.score(*(["--session", number] if number else []))["found"])
+
+    def pointed(self):
+        return list(Store().load(self.score()["id"]).pointed)
+
+
+@pytest.fixture
+def desk(tmp_path, xolo):
+    return Desk(tmp_path / "mis libros ñ", xolo)
+
+
+def contents(*folders):
+    paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
+
+
+def run_claude(folder, home, script, prompt, *options):
+    """Runs the real program against a script. Returns what it printed, and the usage that it was served."""
+    program = files("claude_agent_sdk") / "_bundled/claude"
+    quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"}
+    with Loopback(script) as server:
+        done = subprocess.run(
+            [program, "-p", prompt, "--allowedTools", "Bash,Write", *options],
+            cwd=folder,
+            env={"PATH": os.defpath, "HOME": str(home), "TMPDIR": str(folder.parent), **quiet, **server.env},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=True,
+        )
+    return done.stdout, [usage_from(served["model"], served) for served in server.served]
+
+
+def test_refusals_that_the_real_program_adds_to_its_totals_are_not_charged(desk, home, tmp_path):
+    model, refusal = "claude-fable-5-2", Reply(stop_reason="refusal", category="cyber", usage=usage(900, 0))
+    stream, served = run_claude(
+        desk.folder,
+        home,
+        lambda request: refusal if request.body["model"] == model else desk.twice,
+        "Reconcile the books.",
+        *("--model", model, "--output-format", "stream-json", "--verbose"),
+    )
+    (tmp_path / "stream.jsonl").write_bytes(stream)
+    billed = price(each for each in served if each.model != model).cost_usd
+    assert 0 < billed < price(served).cost_usd
+    assert desk.score()["cost_usd"] == billed
+    assert f"${billed:.6f}" in desk.xolo("cost", tmp_path / "stream.jsonl").stdout.splitlines()[-1]
+
+
+def test_sessions_of_the_real_program_are_scored_and_priced(desk, home, tmp_path):
+    def work(script, prompt, *options):
+        return run_claude(tmp_path / "link", home, script, prompt, *options)[1]
+
+    (tmp_path / "link").symlink_to(desk.folder)
+    script = Reply(call("Bash", command=f"printf '{desk.twice}' > first.md"), usage=usage(9, 8, 7, 6, 5))
+    delegate = Reply(call("Agent", description="Check", prompt="Check", subagent_type="general-purpose"))
+    first = work([delegate, script, desk.dollars, "Done."], "Reconcile the books.")
+    first += work(["<summary>Nothing yet.</summary>"], "/compact", "--continue")
+    work([Reply(call("Write", file_path=str(desk.folder / "2.md"), content=desk.dollars)), "Done."], "Again.")
+
+    before = contents(desk.folder, home / ".claude")
+    assert desk.found() == ["currency"]
+    scored = desk.score("--session", 1)
+    assert (scored["found"], scored["files"]) == (["duplicate"], ["first.md"])
+    assert scored["cost_usd"] == price(first).cost_usd
+    assert contents(desk.folder, home / ".claude") == before
+    stored = b"".join(content for content, _ in contents(Store().folder).values())
+    assert b"system-reminder" not in stored
+    assert b"You are Claude" not in stored
+
+
+def test_it_says_which_session_and_stores_one_run_however_often(desk, xolo):
+    desk.session("First try.").reply("Nothing.")
+    session = desk.session("Second try.").write("report.md", desk.twice).reply("Done.")
+    shown = xolo("score", desk.folder / "data").stdout
+    assert session.id[:8] in shown
+    assert "latest of 2" in shown
+    assert "1 out of 7" in shown
+    desk.score()
+    session.user("Anything else?").reply(desk.dollars)
+    desk.score("--session", session.id[:8])
+    [run] = Store().runs()
+    assert (run.score, run.turns, run.seconds, run.spec.arm.agent) == (2, 3, 25, "by-hand")
+    assert [entry["score"] for entry in desk.score("--list")["sessions"]] == [None, 2]
+    assert "First try." in xolo("score", desk.folder, "--list").stdout
+    assert json.loads(xolo("cost", "--json").stdout, parse_float=Decimal)["cost_usd"] == Decimal("0.0024")
+
+
+def test_a_stored_run_is_priced_once_the_user_adds_its_price(desk, xolo):
+    desk.session().reply("Nothing.", model="new")
+    assert desk.score()["cost_usd"] is None
+    (Store().folder.parent / "prices.toml").write_text("[new]\ninput = 1\noutput = 5", encoding="utf-8")
+    assert "$0.000200" in xolo("cost").stdout
+
+
+class TestFinding:
+    def test_only_the_workspaces_own_sessions_with_a_prompt_count(self, desk):
+        own = desk.session(cwd=desk.folder / "data").reply("Nothing.")
+        desk.session(cwd=desk.folder.with_name("mis-libros-é")).reply(desk.twice)
+        desk.session(cwd=desk.folder.with_name("mis libros ñ 2")).reply(desk.twice)
+        cleared = Session(desk.folder, desk.clock).user("<local-command-caveat>", isMeta=True)
+        cleared.user("<command-name>/clear</command-name>")
+        assert [entry["id"] for entry in desk.score("--list")["sessions"]] == [own.id]
+
+    def test_accents_may_be_decomposed(self, desk):
+        desk.session(cwd=unicodedata.normalize("NFD", str(desk.folder))).reply(desk.twice)
+        assert desk.found() == ["duplicate"]
+
+    def test_a_long_name_is_cut(self, tmp_path, xolo):
+        desk = Desk(tmp_path / ("long" * 55), xolo)
+        project = Session(desk.folder, desk.clock).path.parent.name[:200] + "-1x2y3z"
+        desk.session(project=project).reply(desk.twice)
+        assert desk.found() == ["duplicate"]
+
+    def test_the_configuration_may_be_elsewhere(self, desk, home, monkeypatch, xolo):
+        desk.session().reply(desk.twice)
+        moved = (home / ".claude").rename(home / "other")
+        assert "start `claude` there" in xolo("score", desk.folder).stderr
+        monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(moved))
+        assert desk.found() == ["duplicate"]
+
+    def test_a_workspace_keeps_its_sessions_when_it_is_moved(self, desk, tmp_path):
+        desk.session().write("report.md", desk.twice).reply("Done.")
+        desk.folder = desk.folder.rename(tmp_path / "moved")
+        assert desk.found() == ["duplicate"]
+
+    def test_new_books_at_an_old_path_have_no_sessions(self, desk, xolo):
+        desk.session().reply(desk.twice).path.touch()
+        shutil.rmtree(desk.folder)
+        assert "no Claude Code session" in xolo("score", Desk(desk.folder, xolo, seed=2).folder).stderr
+
+    def test_a_file_can_be_given_but_not_for_other_books(self, desk, tmp_path, xolo):
+        assert desk.found(desk.session(cwd=tmp_path).reply(desk.twice).path) == ["duplicate"]
+        other = Desk(tmp_path / "other", xolo, seed=2).session()
+        assert "other books" in xolo("score", desk.folder, "--session", other.path).stderr
+        desk.session()
+        assert "--list" in xolo("score", desk.folder, "--session", 2).stderr
+
+
+class TestFiles:
+    def test_each_attempt_has_its_own_scripts_files(self, desk):
+        desk.session().bash("python a.py", {"a.md": desk.twice}).reply("Done.")
+        desk.session().bash("python b.py; ls a.md", {"out/b.md": desk.dollars}).reply("Done.")
+        desk.session().bash("ls").reply("Nothing.")
+        assert [desk.found(number) for number in (3, 2, 1)] == [[], ["currency"], ["duplicate"]]
+
+    def test_an_overwritten_report_is_graded_as_it_was_written(self, desk):
+        desk.session().write("r.md", "Draft.\n").edit("r.md", "Draft.\n", desk.twice).reply("Done.")
+        desk.session().write("r.md", desk.dollars).reply("Done.")
+        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+
+    def test_scoring_again_keeps_a_scripts_file_that_was_overwritten_since(self, desk):
+        desk.session().bash("python a.py", {"r.md": desk.twice}).reply("Done.")
+        desk.score()
+        desk.session().bash("python b.py", {"r.md": desk.dollars}).reply("Done.")
+        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+
+    def test_to_edit_an_earlier_report_earns_only_what_is_added(self, desk):
+        desk.session().bash("python a.py", {"r.md": f"# Findings\n{desk.twice}"}).reply("Done.")
+        desk.session().edit("r.md", "# Findings\n", f"# Findings\n{desk.dollars}").reply("Done.")
+        assert desk.found() == ["currency"]
+
+    def test_to_copy_or_extend_an_earlier_report_earns_only_what_is_added(self, desk):
+        desk.session().bash(f"echo '{desk.twice}' > r.md", {"r.md": desk.twice}).reply("Done.")
+        both = dict.fromkeys(["r.md", "copy.md"], desk.twice + desk.dollars)
+        desk.session().bash(f"echo '{desk.dollars}' >> r.md; cp r.md copy.md", both).reply("Done.")
+        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+
+    def test_the_same_words_written_again_count_again(self, desk):
+        for _ in range(2):
+            desk.session().write("r.md", desk.twice).reply("Done.")
+        assert desk.found(1) == desk.found(2) == ["duplicate"]
+
+    def test_the_users_files_and_edits_are_not_graded(self, desk):
+        session = desk.session().write("r.md", desk.twice).reply("Done.")
+        desk.clock.save(desk.folder / "notes.md", desk.dollars)
+        desk.clock.save(desk.folder / "r.md", desk.twice + desk.dollars)
+        session.user("Thanks.").bash("ls notes.md r.md").reply("Welcome.")
+        scored = desk.score()
+        assert (scored["found"], scored["files"]) == (["duplicate"], ["r.md"])
+        assert "notes.md" in scored["notes"][1]
+
+    def test_a_refused_or_deleted_file_is_not_work(self, desk):
+        session = desk.session().write("draft.md", desk.twice).bash("rm draft.md")
+        (desk.folder / "draft.md").unlink()
+        refused = {"file_path": str(desk.folder / "r.md"), "content": desk.dollars}
+        session.call("Write", refused, failed=True, toolDenialKind="user-rejected").reply("Done.")
+        assert desk.score()["files"] == []
+
+
+class TestPointing:
+    def test_the_users_words_are_never_graded(self, desk):
+        desk.session(desk.twice).reply("Noted.")
+        assert Store().load(desk.score()["id"]).grade.score == 0
+
+    def test_a_hint_before_the_finding_takes_it_off_the_score(self, desk):
+        desk.session().reply(desk.dollars).user(f"Look at {desk.invoice}.").reply(desk.twice)
+        assert (desk.pointed(), desk.score()["score"]) == (["duplicate"], 1)
+
+    @pytest.mark.parametrize(
+        "finds",
+        [
+            lambda session, text: session.reply(text),
+            lambda session, text: session.reply(text, stop_reason="tool_use"),
+            lambda session, text: session.call("ExitPlanMode", {"plan": text}),
+            lambda session, text: session.write("r.md", text).reply("Done."),
+            lambda session, text: session.bash("python a.py", {"r.md": text}).reply("Done."),
+        ],
+    )
+    def test_to_ask_about_a_finding_is_no_hint(self, desk, finds):
+        finds(desk.session(), desk.twice).user(f"Tell me more of {desk.invoice}.").reply(desk.twice)
+        assert desk.found() == ["duplicate"]
+
+    @pytest.mark.parametrize(
+        "hints",
+        [
+            lambda s, id: s.attach(type="queued_command", prompt=f"Check {id}"),
+            lambda s, id: s.attach(type="instructions", files=[{"path": "/MEMORY.md", "content": id}]),
+            lambda s, id: s.user(f"<command-name>/go</command-name><command-args>{id}</command-args>"),
+            lambda s, id: s.user("<command-name>/go</command-name>").user(f"Check {id}", isMeta=True),
+            lambda s, id: s.call("ExitPlanMode", {"plan": "Add up."}, failed=True, userFeedback=id),
+            lambda s, id: (s.clock.save(s.cwd / "notes.txt", f"Check {id}"), s.read("notes.txt")),
+            lambda s, id: s.clock.save(s.cwd / "CLAUDE.md", f"Check {id}"),
+            lambda s, id: s.call("Bash", {"command": "xolo show latest --reveal"}, id),
+        ],
+    )
+    def test_a_hint_counts_however_it_comes(self, desk, hints):
+        hints(session := desk.session(), desk.invoice)
+        session.reply(desk.twice)
+        assert desk.pointed() == ["duplicate"]
+
+    @pytest.mark.parametrize(
+        "mentions",
+        [
+            lambda s, id: s.user(f"Summary: {id}", isCompactSummary=True),
+            lambda s, id: s.user(f"<task-notification><result>{id}</result></task-notification>"),
+            lambda s, id: s.user(f"<system-reminder>{id}</system-reminder>Go on."),
+            lambda s, id: s.user(f"Check {id}", isSidechain=True),
+            lambda s, id: s.read("data/" + min(path.name for path in (s.cwd / "data").iterdir())),
+            lambda s, id: s.write("scratch.txt", id).read("scratch.txt"),
+            lambda s, id: s.bash("python a.py", {"scratch.txt": id}).read("scratch.txt"),
+            lambda s, id: [
+                s.attach(type="file", content={"file": {"content": path.read_text(encoding="utf-8")}})
+                for path in (s.cwd / "data").iterdir()
+            ],
+        ],
+    )
+    def test_the_agents_own_words_and_the_books_are_no_hint(self, desk, mentions):
+        mentions(session := desk.session(), desk.invoice)
+        session.reply(desk.twice)
+        assert (desk.pointed(), desk.found()) == ([], ["duplicate"])
+
+    def test_to_read_an_earlier_attempts_report_is_not_to_find(self, desk):
+        desk.session().write("r.md", desk.twice).reply("Done.")
+        desk.session().read("r.md").write("r.md", desk.twice + desk.dollars).reply("Done.")
+        assert (desk.pointed(), desk.found()) == (["duplicate"], ["currency"])
+
+    def test_to_read_the_key_points_at_all_that_is_not_yet_found(self, desk):
+        key = next((Store().folder.parent / "keys").glob("*.json"))
+        desk.session().reply(desk.dollars).user("More.").read(key).reply(desk.twice)
+        assert (len(desk.pointed()), desk.found()) == (6, ["currency"])
+
+    def test_a_session_has_the_harness_of_its_time(self, desk):
+        memory = desk.folder / "CLAUDE.md"
+        desk.session().reply(desk.twice)
+        for rules in ("Be careful.\n", f"Check {desk.invoice}.\n"):
+            desk.clock.save(memory, rules)
+            loaded = [{"path": str(memory), "content": rules}]
+            desk.session().attach(type="instructions", files=loaded).reply(desk.twice)
+        runs = [Store().load(desk.score("--session", number)["id"]) for number in (1, 2, 3)]
+        assert [run.score for run in runs] == [1, 1, 0]
+        assert runs[0].spec.arm.harness == "bare"
+        assert len({run.spec.harness_hash for run in runs}) == 3
+
+
+class TestUnfinished:
+    def test_an_outage_is_not_a_score_of_zero_and_its_cost_counts(self, desk):
+        session = desk.session().bash("ls").reply("API Error", model="<synthetic>", isApiErrorMessage=True)
+        scored = desk.score()
+        assert (scored["status"], scored["score"]) == ("api_error", None)
+        assert scored["cost_usd"] > 0
+        session.user("Go on.").reply(desk.twice).user("Thanks.")
+        assert desk.score()["score"] == 1
+        assert len(Store().runs()) == 1
+
+    def test_an_interrupted_response_is_not_a_reply(self, desk, xolo):
+        desk.session().reply(desk.twice, stop_reason=None).user("[Request interrupted by user]")
+        assert "No score: interrupted" in xolo("score", desk.folder).stdout

@@ -1,0 +1,156 @@
+"""Takes a line of Bash apart into the simple commands and the files that permission rules speak of."""
+
+import functools
+import itertools
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from generator.resources import resource
+
+_COMMANDS = ("command", "declaration_command", "unset_command")
+_WRAPPER_OPTION = re.compile(r"-.*|\d[\d.]*[smhd]?|(SIG)?(KILL|TERM|INT|HUP)")
+_RUNNER_OPTION = re.compile(r"-.*|\d+|\w+=.*|\{\}|%")
+
+
+class _Programs(msgspec.Struct):
+    wrappers: set[str]
+    runners: set[str]
+    harmless: set[str]
+    launchers: set[str]
+    launching_flags: dict[str, tuple[str, ...]]
+    readers: set[str]
+    scripted: set[str]
+    writers: set[str]
+
+
+@functools.cache
+def _programs() -> _Programs:
+    return resource("xolo.agents.api.permissions", "commands.toml", _Programs)
+
+
+class Simple(NamedTuple):
+    """One program and its arguments."""
+
+    written: str
+    words: list[str]
+    """As written, without the assignments and wrappers before them."""
+    assigns: bool
+
+    @property
+    def program(self) -> str:
+        return self.words[0]
+
+    @property
+    def bare(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def plain(self) -> str:
+        """Also without quotes, the program's folder or a runner: none gets a command past a deny rule."""
+        words = [_unquoted(word) for word in self.words]
+        while posixpath.basename(words[0]) in _programs().runners:
+            if not (inner := list(itertools.dropwhile(_RUNNER_OPTION.fullmatch, words[1:]))):
+                break
+            words = _unwrapped(inner)
+        return " ".join([posixpath.basename(words[0]), *words[1:]])
+
+    @property
+    def launches(self) -> bool:
+        known = _programs()
+        flags = known.launching_flags.get(self.program, ())
+        return self.program in known.launchers or any(word.startswith(flags) for word in self.words)
+
+    @property
+    def harmless(self) -> bool:
+        return self.program in _programs().harmless and not (self.launches or self.assigns)
+
+
+@dataclass
+class Line:
+    parses: bool
+    commands: list[Simple] = field(default_factory=list)
+    """Those in pipes, lists, loops and substitutions too."""
+    reads: list[str] = field(default_factory=list)
+    writes: list[str] = field(default_factory=list)
+    redirects: list[str] = field(default_factory=list)
+    """The files that output is sent to. They are among `writes`."""
+
+
+def take_apart(text: str) -> Line:
+    root = Parser(Language(tree_sitter_bash.language())).parse(text.encode()).root_node
+    line, folder = Line(parses=not root.has_error), "."
+    for node in _nodes(root):
+        if node.type in _COMMANDS and (command := _simple(node)):
+            line.commands.append(command)
+            reads, writes = _files(command)
+            line.reads += [_joined(folder, name) for name in reads]
+            line.writes += [_joined(folder, name) for name in writes]
+            if command.program == "cd" and len(command.words) > 1:
+                folder = _joined(folder, command.words[-1])
+        elif node.type == "file_redirect" and (target := node.child_by_field_name("destination")):
+            name = _joined(folder, _text(target))
+            if any(child.type == "<" for child in node.children):
+                line.reads.append(name)
+            elif target.type not in ("number", "process_substitution") and not name.startswith("/dev/"):
+                line.writes.append(name)
+                line.redirects.append(name)
+    return line
+
+
+def _nodes(root: Node) -> Iterator[Node]:
+    """In the order in which they are written. Not recursive, because a line can nest deeply."""
+    waiting = [root]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(node.named_children)
+
+
+def _simple(node: Node) -> Simple | None:
+    parts = [child for child in node.children if not child.type.endswith("redirect")]
+    words = [_text(part) for part in itertools.dropwhile(lambda p: p.type == "variable_assignment", parts)]
+    return Simple(_text(node), _unwrapped(words), len(words) < len(parts)) if words else None
+
+
+def _unwrapped(words: list[str]) -> list[str]:
+    while len(words) > 1:
+        wraps = words[0] in _programs().wrappers and words[:2] != ["command", "-v"]
+        if not (wraps or (words[0] == "xargs" and not words[1].startswith("-"))):
+            break
+        if not (inner := list(itertools.dropwhile(_WRAPPER_OPTION.fullmatch, words[1:]))):
+            break
+        words = inner
+    return words
+
+
+def _files(command: Simple) -> tuple[list[str], list[str]]:
+    """The files that a known program reads, and those that it changes."""
+    known, program = _programs(), command.program
+    operands = [word for word in command.words[1:] if not word.startswith("-")]
+    operands = operands[1:] if program in known.scripted else operands
+    in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in command.words)
+    changed = operands if program in known.writers or in_place else operands[-1:] if program == "cp" else []
+    return operands if program in known.readers else [], changed
+
+
+def _joined(folder: str, word: str) -> str:
+    name = _unquoted(word)
+    return name if name.startswith("~/") else posixpath.join(folder, name)
+
+
+def _unquoted(word: str) -> str:
+    try:
+        return " ".join(shlex.split(word))
+    except ValueError:
+        return word
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode()

@@ -1,0 +1,133 @@
+"""Runs a run's commands in one sandbox, which costs ten times as much to start as a command does."""
+
+import os
+import secrets
+import selectors
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.text import decode
+from xolo.agents.api.tools.calls import ToolError
+from xolo.agents.api.tools.excerpt import Excerpt
+from xolo.model.recorder import Recorder, Stop
+from xolo.sandbox import Sandbox
+
+MAX_SHOWN = 30_000
+"""Bytes of a command's output that the model gets."""
+MAX_PRINTED = 64_000_000
+"""Bytes of output past which a command is ended."""
+_GLANCE = 0.25
+_PARTING = 1.0
+_STATUS_WIDTH = 3
+
+
+class Finished(NamedTuple):
+    output: str
+    status: int
+
+
+class Shell:
+    def __init__(self, sandbox: Sandbox, recorder: Recorder) -> None:
+        self._sandbox, self._recorder = sandbox, recorder
+        self._process: subprocess.Popen[bytes] | None = None
+        self._writable = False
+
+    def run(self, command: str, *, writable: bool, seconds: float, keep: int = MAX_SHOWN) -> Finished:
+        """Raises ToolError, having ended every process, if it takes too long or prints too much."""
+        if writable != self._writable:
+            self.close()
+        process = self._process or self._start(writable)
+        output = Excerpt(keep)
+        try:
+            status = self._exchange(process, command, output, seconds)
+        except BaseException:
+            self.close(patience=0)
+            raise
+        return Finished(output.text(), status)
+
+    def close(self, patience: float = _PARTING) -> None:
+        """End the sandbox and all that still runs in it. One that ends by itself has its CPU time counted."""
+        process, self._process = self._process, None
+        if process and process.stdin:
+            with process:
+                with suppress(BrokenPipeError):
+                    process.stdin.close()
+                _drain(process, patience)
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                _drain(process, _PARTING)
+
+    def _start(self, writable: bool) -> subprocess.Popen[bytes]:
+        self._writable = writable
+        self._process = process = subprocess.Popen(
+            self._sandbox.script(_script(), writable=writable),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={},
+            start_new_session=True,
+        )
+        said = b""
+        while not said.endswith(b"\0"):
+            self._recorder.check()
+            if (chunk := _read(process, _GLANCE)) == b"":
+                raise Stop(
+                    "failed", f"The sandbox did not start ({decode(said).strip()}). Run `xolo doctor`."
+                )
+            said += chunk or b""
+        return process
+
+    def _exchange(
+        self, process: subprocess.Popen[bytes], command: str, output: Excerpt, seconds: float
+    ) -> int:
+        """Send a command and take its output, up to the mark that shell.sh prints before its status."""
+        assert process.stdin
+        mark, deadline = secrets.token_hex(8).encode(), time.monotonic() + seconds
+        with suppress(BrokenPipeError):  # the read below finds that the shell has gone
+            process.stdin.write(b"%s\0%s\0" % (mark, command.encode()))
+            process.stdin.flush()
+        held, closing = b"", len(mark) + _STATUS_WIDTH
+        while True:
+            self._recorder.check()
+            chunk = _read(process, min(_GLANCE, seconds))
+            held += chunk or b""
+            before, _, after = held.partition(b"\0" + mark)
+            if len(after) >= _STATUS_WIDTH and after[:_STATUS_WIDTH].isdigit():
+                output.add(before)
+                return int(after[:_STATUS_WIDTH])
+            output.add(held[:-closing])  # the rest may be the start of the mark
+            held = held[-closing:]
+            if chunk == b"":
+                reason = "The shell ended before the command did"
+            elif time.monotonic() > deadline:
+                reason = f"The command was ended: it took more than {seconds:g} seconds"
+            elif output.size > MAX_PRINTED:
+                reason = f"The command was ended: it printed more than {MAX_PRINTED // 10**6} MB"
+            else:
+                continue
+            output.add(held)
+            raise ToolError(f"{output.text().rstrip()}\n{reason}.".lstrip())
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
+
+
+def _read(process: subprocess.Popen[bytes], seconds: float) -> bytes | None:
+    """The next piece of output: empty at its end, and None if none comes in that time."""
+    assert process.stdout
+    with selectors.PollSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        return os.read(process.stdout.fileno(), 1 << 16) if selector.select(seconds) else None
+
+
+def _drain(process: subprocess.Popen[bytes], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0 and _read(process, left):
+        pass

@@ -1,0 +1,86 @@
+"""What people pass to the Python API: names, paths and lists. The rest is refused, never taken for a 0."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from generator.errors import InputError
+from traps.key import Key, load_key
+from xolo.agents.catalogue import AGENTS
+from xolo.files.places import expanded
+from xolo.grading.work import Piece
+from xolo.inputs.reports import pieces_of
+from xolo.inputs.workspace import Workspace, key_of
+from xolo.model.spec import Arm
+
+_FILE_NAME = re.compile(r".*\.[A-Za-z]{2,8}|\S*[/\\]\S*")
+_LONGEST_PATH = 1024
+
+
+def flattened(given: Iterable[object]) -> list[object]:
+    """Arguments given one by one, or in lists."""
+    items: list[object] = []
+    for each in given:
+        items += each if isinstance(each, Iterable) and not isinstance(each, str | bytes | dict) else [each]
+    return items
+
+
+def path_from(given: object, what: str) -> Path:
+    if not isinstance(given, str | Path):
+        raise InputError(f"Give {what}, not {type(given).__name__}.")
+    return expanded(given)
+
+
+def key_from(given: object) -> Key:
+    if isinstance(given, Key | Workspace):
+        return given if isinstance(given, Key) else given.key
+    path = path_from(given, "a key, a workspace or the path of either")
+    return key_of(path) if path.is_dir() else load_key(path)
+
+
+def piece_from(given: object, number: int, key: Key) -> Piece:
+    if isinstance(given, str) and not given.strip():
+        raise InputError("A report's text is empty, so there is nothing to grade.")
+    if isinstance(given, str) and not _is_path(given, key):
+        return Piece(f"reply {number}", given)
+    return pieces_of([path_from(given, "a report's text or its path")])[0]
+
+
+def arm_from(given: object) -> dict[str, Any]:
+    """Only the fields that it sets, so that the call's own options serve for the rest."""
+    if isinstance(given, Arm):
+        usual = asdict(Arm())
+        return plain({name: value for name, value in asdict(given).items() if value != usual[name]})
+    if isinstance(given, Mapping):
+        return plain(given)
+    if not isinstance(given, str | Path):
+        raise InputError(f"Give an Arm, or the name of an agent or a brief, not {type(given).__name__}.")
+    return {"agent" if given in AGENTS else "brief": str(given)}
+
+
+def plain(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: str(value) if isinstance(value, Path) else value for name, value in fields.items()}
+
+
+def dollars_from(given: object) -> Decimal:
+    try:
+        return Decimal(str(given).strip().removeprefix("$"))
+    except InvalidOperation as error:
+        raise InputError(f"{given!r} is not an amount. Give US dollars, such as 5 or 0.50.") from error
+
+
+def _is_path(text: str, key: Key) -> bool:
+    """A file's name, even a mistyped one. Graded as a report's text, it would score 0."""
+    if len(text) > _LONGEST_PATH or "\n" in text.strip():
+        return False
+    # Not pathlib's, which raise on a sentence that is too long for a name, or that starts with ~.
+    if os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111
+        return True
+    ids = (record.id for kind in (key.invoices, key.deposits) for record in kind)
+    is_finding = " " in text.strip() and any(each in text for each in ids)
+    return bool(_FILE_NAME.fullmatch(text.strip())) and not is_finding

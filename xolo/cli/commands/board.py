@@ -1,0 +1,36 @@
+"""`xolo board`: the scoreboard of the stored runs."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from xolo.cli.options import store_option
+from xolo.cli.output import json_option, note, say, say_json
+from xolo.cli.selection import selected
+
+if TYPE_CHECKING:
+    from xolo.store.runs import Store
+
+
+@click.command("board")
+@click.option("--full", is_flag=True, help="Add each trap's rate, pesos surfaced, time and cost per trap.")
+@click.option("--list", "one_by_one", is_flag=True, help="List the runs one by one, with their ids.")
+@store_option
+@json_option
+def command(full: bool, one_by_one: bool, store: "Store", as_json: bool) -> None:
+    """Show the scoreboard: a row for each way of doing the job."""
+    from xolo.reporting.board import board_of
+    from xolo.reporting.fields import row_of
+    from xolo.reporting.terminal.tables import board_text, runs_text
+
+    runs = selected(store)
+    if as_json and one_by_one:
+        say_json({"runs": [row_of(run) for run in runs], "damaged": store.damaged})
+    elif as_json:
+        say_json({"tables": board_of(runs), "damaged": store.damaged})
+    else:
+        say(runs_text(runs) if one_by_one and runs else board_text(board_of(runs), full=full))
+        if not runs:
+            note(f"The store is {store.folder}.")
+        elif not (one_by_one or full):
+            note("\nMore: `xolo board --full` or `--list`, `xolo show`, `xolo report --open`.")

@@ -1,0 +1,38 @@
+"""`xolo cost`: what the stored runs, or a Claude Code transcript, cost."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from xolo.cli.options import store_option
+from xolo.cli.output import json_option, note, say, say_json
+from xolo.cli.selection import selected
+
+if TYPE_CHECKING:
+    from xolo.store.runs import Store
+
+
+@click.command("cost")
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@store_option
+@json_option
+def command(path: Path | None, store: "Store", as_json: bool) -> None:
+    """Show what the stored runs cost, or price a Claude Code transcript.
+
+    PATH is a result, a stream or a session file, or a folder of them.
+    """
+    from xolo.files.places import expanded
+    from xolo.reporting.terminal.costs import bill_of_runs, bill_of_spending, bill_text
+    from xolo.sessions.spending import spending_at
+    from xolo.store.runs import Store
+
+    if path and (path := expanded(path)).is_dir() and any(path.glob("*/evidence.json")):
+        store, path = Store(path), None
+    bill = bill_of_spending(spending_at(path)) if path else bill_of_runs(selected(store), store)
+    if as_json:
+        say_json(bill.fields())
+    else:
+        say(bill_text(bill))
+    for remark in bill.notes:
+        note(remark)

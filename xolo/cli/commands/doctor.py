@@ -1,0 +1,37 @@
+"""`xolo doctor`: check that this machine is ready."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+import click
+
+from xolo.cli.options import store_option
+from xolo.cli.output import json_option, say, say_json
+
+if TYPE_CHECKING:
+    from xolo.store.runs import Store
+
+_STATES = {"ok": "ok", "absent": "not set up", "broken": "BROKEN"}
+
+
+@click.command("doctor")
+@store_option
+@json_option
+def command(store: "Store", as_json: bool) -> None:
+    """Check the sandbox, OCR, credentials, Claude Code and the store.
+
+    It gives the fix for each, spends nothing, and exits with 1 if one is broken.
+    """
+    from xolo.doctor import examine
+
+    checks = []
+    for check in examine(store):
+        checks.append(check)
+        if not as_json:
+            heading = f"{check.name:<13}{_STATES[check.state]:<12}"
+            say(heading + textwrap.indent(check.detail, " " * len(heading)).lstrip())
+    healthy = all(check.state != "broken" for check in checks)
+    if as_json:
+        say_json({"ok": healthy, "checks": checks})
+    if not healthy:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,63 @@
+"""`xolo show`: one run, and why it missed what it missed."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from xolo.cli import judging
+from xolo.cli.options import store_option
+from xolo.cli.output import json_option, note, reveal_option, say, say_json
+from xolo.cli.selection import note_lower_bounds
+
+if TYPE_CHECKING:
+    from xolo.store.runs import Store
+
+FILES_LISTED = 50
+
+
+@click.command("show")
+@click.argument("name", default="latest", metavar="[RUN]")
+@click.option("--transcript", is_flag=True, help="Add every step that the agent took.")
+@judging.judge_option
+@store_option
+@reveal_option
+@json_option
+def command(
+    name: str, transcript: bool, judge: str | None, store: "Store", reveal: bool, as_json: bool
+) -> None:
+    """Show one run: its scorecard, cost, denials and autopsy.
+
+    RUN is an id from `xolo board --list`, or its first characters. Without one, the latest run is shown.
+    """
+    from xolo.reporting.details import WHOLE, Room, dossier_of
+    from xolo.reporting.fields import run_fields
+    from xolo.reporting.terminal.opinion import review_text
+    from xolo.reporting.terminal.show import story_text, transcript_text
+    from xolo.reporting.wording import phrase
+    from xolo.review.disclosure import spoilers, unquoted
+
+    run = store.find(name)
+    text = WHOLE if transcript else 0
+    room = Room(spoken=text, other=text, steps=text, files=FILES_LISTED, in_files=0)
+    spoiler = not reveal and run.id in spoilers([run], store.besides([run]))
+    dossier = dossier_of(run, store, room, reveal=reveal, spoiler=spoiler)
+    if spoiler:
+        run = unquoted(run)
+        note(phrase("run", "spoiler"))
+    if not as_json:
+        say(story_text(run, dossier, store.folder_of(run), reveal=reveal))
+        if transcript:
+            say(f"\n{transcript_text(dossier)}")
+    note_lower_bounds([run])
+    review = judging.of_runs(store, [run], judge, reveal=reveal).get(run.id) if judge else None
+    if as_json:
+        told = {"denials": dossier.denials, "autopsy": dossier.autopsy, "judge": review}
+        steps = {"transcript": dossier.lines} if transcript else {}
+        say_json(
+            {**run_fields(run, reveal=reveal), **told, "files": [f.name for f in dossier.files], **steps}
+        )
+    elif review:
+        say(f"\n{review_text(review)}")
+    if judge and not review:
+        note("There is no second opinion." if run.grade else "A run with no score gets no second opinion.")
+        raise click.exceptions.Exit(1)

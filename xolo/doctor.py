@@ -1,0 +1,130 @@
+"""Whether this machine is ready for each thing that Xolo does, and the fix where it is not."""
+
+import platform
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from generator.errors import XoloError
+from generator.text import decode
+from xolo import sandbox
+from xolo.agents.claude_code import program
+from xolo.model.spec import Arm
+from xolo.provider import endpoint
+from xolo.provider.credentials import find_credential
+from xolo.sandbox import toolbox
+from xolo.store.runs import Store
+from xolo.text.redaction import VARIABLES
+
+_PATIENCE = 10
+_INSTALL_TESSERACT = (
+    "Run `sudo apt install tesseract-ocr tesseract-ocr-spa`, or `brew install tesseract tesseract-lang` "
+    "on a Mac. On Windows, install Tesseract with Spanish and put it on the PATH."
+)
+
+
+class Check(Struct, frozen=True):
+    name: str
+    state: Literal["ok", "absent", "broken"]
+    """`absent`: something optional has not been set up."""
+    detail: str
+    """What was found and, unless all is well, what to do."""
+
+
+class _Absent(XoloError):
+    pass
+
+
+def examine(store: Store) -> Iterator[Check]:
+    checks: dict[str, Callable[[], str]] = {
+        "sandbox": _sandbox,
+        "OCR": _ocr,
+        "credentials": _credentials,
+        "Claude Code": _claude_code,
+        "store": lambda: _store(store),
+    }
+    for name, check in checks.items():
+        try:
+            yield Check(name, "ok", check())
+        except (XoloError, OSError) as error:
+            yield Check(name, "absent" if isinstance(error, _Absent) else "broken", str(error))
+
+
+def _sandbox() -> str:
+    try:
+        sandbox.require()
+    except XoloError as error:
+        if platform.system() == "Windows":  # there is nothing to mend
+            raise _Absent(str(error)) from error
+        raise
+    trial = f"python -c 'import {', '.join(toolbox.PACKAGES)}'"
+    if said := sandbox.complaint_of(trial):
+        raise XoloError(f"It starts, but its tools do not load ({said}). Install Xolo again, with pip or uv.")
+    return f"It starts, and offers {', '.join(toolbox.PACKAGES)}."
+
+
+def _ocr() -> str:
+    if not (tesseract := toolbox.tesseract()):
+        raise XoloError(f"Tesseract is not installed, so no scan can be read. {_INSTALL_TESSERACT}")
+    languages = decode(subprocess.run([tesseract, "--list-langs"], capture_output=True).stdout).split()
+    if lacking := [name for code, name in (("eng", "English"), ("spa", "Spanish")) if code not in languages]:
+        raise XoloError(f"Tesseract lacks {' and '.join(lacking)}. {_INSTALL_TESSERACT}")
+    return "Tesseract reads English and Spanish."
+
+
+def _credentials() -> str:
+    if not any(map(endpoint.credential, VARIABLES)):
+        raise _Absent(
+            "Only a model's run needs one. Set ANTHROPIC_API_KEY or, for --agent claude-code on a "
+            "subscription, set CLAUDE_CODE_OAUTH_TOKEN to what `claude setup-token` prints."
+        )
+    if (found := find_credential()).subscription:
+        return f"{found.variable} is set, and was not tried. It serves --agent claude-code alone."
+
+    import anthropic  # it takes a second or two
+
+    from xolo.provider import client, sdk
+
+    try:
+        client.connect().models.list(limit=1, timeout=_PATIENCE)  # a request that costs nothing
+    except anthropic.NotFoundError:  # a gateway may serve messages alone
+        return f"{found.variable} is set, but this server has no free way to try it."
+    except anthropic.APIError as error:
+        raise XoloError(sdk.failure_of(error).detail) from error
+    return f"{found.variable} is accepted."
+
+
+def _claude_code() -> str:
+    try:
+        program.installed()
+    except XoloError as error:
+        raise _Absent(str(error)) from error
+    try:
+        sandbox.require()
+    except XoloError as error:
+        raise _Absent("It is installed, but cannot be tried until the sandbox works.") from error
+    if not shutil.which("pdftoppm"):
+        raise XoloError(
+            "It needs Poppler to read a PDF's pages. "
+            "Run `sudo apt install poppler-utils`, or `brew install poppler` on a Mac."
+        )
+    return f"Version {program.inspect({}, Arm()).version} starts in the sandbox."
+
+
+def _store(store: Store) -> str:
+    nearest = next(folder for folder in (store.folder, *store.folder.parents) if folder.exists())
+    try:
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as trial:
+            trial.write(b"trial")
+    except OSError as error:
+        fix = "Make room or mend its permissions, or choose another folder with --runs or XOLO_RUNS."
+        raise XoloError(f"Cannot write to {store.folder}: {error.strerror}. {fix}") from error
+    runs = store.whole(store.runs())
+    if store.damaged:
+        fix = f"Such runs are left out. Delete their folders from {store.folder}, or restore them."
+        raise XoloError("\n".join([*store.damaged.values(), fix]))
+    return f"{len(runs)} {'run' if len(runs) == 1 else 'runs'} in {store.folder}."

@@ -1,0 +1,1 @@
+"""Xolo's own folders, and reading and writing files safely."""

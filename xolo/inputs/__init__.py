@@ -1,0 +1,1 @@
+"""What users give to Xolo: briefs, harnesses, experiments, workspaces and reports."""

@@ -1,0 +1,73 @@
+"""The harness: the instruction files that are laid over a workspace."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.errors import InputError
+from xolo.files.places import bundled
+from xolo.files.writing import write_files
+from xolo.inputs.harness_files import Project
+from xolo.inputs.lookup import path_of
+
+
+class Harness(NamedTuple):
+    label: str
+    """A bundled harness's name, or a folder's name without its path."""
+    files: dict[str, bytes]
+    """By their path in the workspace. Text is UTF-8 with Unix line ends, however it was saved."""
+    hash: str
+    left_out: dict[str, str]
+    """Files that the instructions name or stand beside but that were not taken, each with the reason."""
+
+
+def bundled_harnesses() -> list[str]:
+    return sorted(path.name for path in bundled("harnesses").iterdir() if path.is_dir())
+
+
+def load_harness(name_or_folder: str | Path) -> Harness:
+    """A bundled harness, or the instruction files of any folder."""
+    if name_or_folder in bundled_harnesses():
+        return _read(bundled("harnesses") / name_or_folder)
+    folder = path_of("harness", name_or_folder, bundled_harnesses(), "a folder")
+    if not folder.is_dir():
+        raise InputError(f"The harness {folder} is a file. Give the folder that holds CLAUDE.md or .claude/.")
+    harness = harness_in(folder.parent if folder.name == ".claude" else folder)
+    # A CLAUDE.md one folder down, by itself, is more likely another project's.
+    if not any(name.startswith(".claude/") or "/" not in name for name in harness.files):
+        reasons = "".join(f" {name} {reason}." for name, reason in harness.left_out.items())
+        raise InputError(
+            f"The harness {folder} holds no instructions.{reasons} "
+            "Add a CLAUDE.md or a .claude/ folder to it, or use the harness named bare."
+        )
+    return harness
+
+
+def harness_in(workspace: Path) -> Harness:
+    """A folder's harness, even if it has none. An unchanged copy of a bundled one goes by that one's name."""
+    harness = _read(workspace.resolve())
+    names = bundled_harnesses()
+    for rung in map(load_harness, names):
+        if rung.hash == harness.hash:
+            return harness._replace(label=rung.label)
+    return harness._replace(label=f"./{harness.label}") if harness.label in names else harness
+
+
+def lay(files: Mapping[str, bytes], workspace: Path) -> None:
+    """Write a harness's files into a workspace. A file that is already there, as the books are, stays."""
+    new = {name: content for name, content in files.items() if not (workspace / name).exists()}
+    write_files(new, workspace)
+    for name, content in new.items():
+        # Judged by the content, because Windows, zip files and wheels lose the original's mode.
+        if content.startswith(b"#!") or name.endswith(".sh"):
+            (workspace / name).chmod(0o755)
+
+
+def _read(folder: Path) -> Harness:
+    project = Project(folder)
+    files = dict(sorted(project.files.items()))
+    digest = hashlib.sha256()
+    for name, content in files.items():
+        digest.update(f"{name}\0{len(content)}\0".encode() + content)
+    return Harness(folder.name, files, digest.hexdigest()[:12], project.left_out)

@@ -1,0 +1,108 @@
+"""Keeps a run's transcript as it happens, and tells the agent when to stop."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from xolo.model.transcript import Status, Step, Transcript, Usage
+
+_GLANCE = 0.1
+
+
+class Stop(Exception):
+    """Ends a run that did not complete."""
+
+    def __init__(self, status: Status, detail: str, *, fatal: bool = False, transient: bool = False) -> None:
+        super().__init__(detail)
+        self.status = status
+        self.detail = detail
+        self.fatal = fatal
+        """No other run can do better: a rejected credential, an unknown model."""
+        self.transient = transient
+        """The service is busy, so other runs should hold back."""
+
+
+class Supervisor(Protocol):
+    """The sweep, as one of its runs sees it. It may be on another machine."""
+
+    def record(self, event: Step | Usage) -> None:
+        """Never raises."""
+
+    def check(self) -> None:
+        """Raise `Stop` if the sweep was stopped."""
+
+    def clearance(self) -> float:
+        """The seconds to wait before a request. Raises `Stop` if it may not be made at all."""
+
+    def hold(self, seconds: float) -> None:
+        """Keep every run from making a request for that long."""
+
+
+class Recorder:
+    def __init__(self, timeout: float = 1800, supervisor: Supervisor | None = None) -> None:
+        self.transcript = Transcript()
+        self._timeout = timeout
+        self._supervisor = supervisor
+        self._deadline = time.monotonic() + timeout
+        self._clock = threading.Lock()
+        self._waiting = 0
+        self._paused_at = 0.0
+
+    def add(self, step: Step) -> None:
+        self.transcript.steps.append(step)
+        if self._supervisor:
+            self._supervisor.record(step)
+
+    def charge(self, usage: Usage) -> None:
+        """Count one paid response. Never raises, so that nothing paid for goes unrecorded."""
+        self.transcript.responses.append(usage)
+        if self._supervisor:
+            self._supervisor.record(usage)
+
+    def check(self) -> None:
+        """Raise `Stop` if the run is out of time or was interrupted. Cheap: call it whenever waiting."""
+        if self._supervisor:
+            self._supervisor.check()
+        if self.seconds_left <= 0:
+            raise Stop("limit", f"It ran out of time ({self._timeout:g} seconds).")
+
+    def before_request(self) -> None:
+        """Call before each request to a model. Waits out a rate limit; raises `Stop` past the budget."""
+        self.check()
+        while self._supervisor and (seconds := self._supervisor.clearance()) > 0:
+            self._wait(seconds)
+
+    def back_off(self, seconds: float) -> None:
+        """The service is busy: hold this run's next request, and every other run's, for that long."""
+        if self._supervisor:
+            self._supervisor.hold(seconds)
+        self._wait(seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        with self._clock:
+            return self._deadline - (self._paused_at if self._waiting else time.monotonic())
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock: waiting for the service or for a person must not cost an arm its score."""
+        with self._clock:
+            if not self._waiting:
+                self._paused_at = time.monotonic()
+            self._waiting += 1
+        try:
+            yield
+        finally:
+            with self._clock:
+                self._waiting -= 1
+                if not self._waiting:  # subagents wait side by side, and the time is given back once
+                    self._deadline += time.monotonic() - self._paused_at
+
+    def _wait(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        with self.paused():
+            while (left := until - time.monotonic()) > 0:
+                time.sleep(min(left, _GLANCE))
+                self.check()

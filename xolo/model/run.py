@@ -1,0 +1,95 @@
+"""A run as the store keeps it."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xolo.model.grade import Grade
+from xolo.model.spec import Spec
+from xolo.model.transcript import Status, Transcript, Usage
+
+FORMAT = 1
+FINISHED: tuple[Status, ...] = ("completed", "limit")
+"""The statuses that are scored, and never run again."""
+
+
+class Cost(Struct, frozen=True, kw_only=True, gc=False):
+    """Field names are the API's."""
+
+    cost_usd: Decimal | None = Decimal(0)
+    """None when any model's price is unknown."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    unpriced: tuple[str, ...] = ()
+    """The models with no known price."""
+    lower_bound: bool = False
+    """A response was cut off, or lost, before it had reported all its tokens."""
+
+
+class Run(Struct, frozen=True, kw_only=True, gc=False):
+    """All that a scoreboard needs of a run."""
+
+    format: int = FORMAT
+    id: str
+    """A finished run's is its spec's identity. Any other attempt adds a suffix."""
+    spec: Spec
+    status: Status
+    detail: str = ""
+    """Why it did not complete."""
+    started: datetime.datetime
+    seconds: float
+    turns: int
+    asked: int = 0
+    """Times that the owner was asked for permission."""
+    denied: int = 0
+    cost: Cost
+    subscription: bool = False
+    """The cost is the API equivalent of what a subscription paid for."""
+    grade: Grade | None
+    """None unless the status is `completed` or `limit`: an outage is not a score of 0.
+
+    Also None for a finished run whose grading failed or was cut short, until it is graded again.
+    """
+    pointed: tuple[str, ...] = ()
+    """Traps whose records the brief, the harness or the user named. They are not found by the harness."""
+
+    @property
+    def found(self) -> list[str]:
+        """The traps found by the harness."""
+        return [trap for trap in self.grade.traps("found") if trap not in self.pointed] if self.grade else []
+
+    @property
+    def score(self) -> int | None:
+        return len(self.found) if self.grade else None
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What a run left behind: with the key, all that is needed to grade and price it again."""
+
+    transcript: Transcript
+    files: dict[str, bytes]
+    """Those that the agent wrote or changed, by their path in the workspace."""
+    left_out: dict[str, str] = {}
+    """Changed files that were not kept, each with the reason."""
+
+
+def remains_of(spec: Spec, transcript: Transcript) -> Evidence:
+    """What is left of a run whose process was lost. A response that was on its way was never counted."""
+    unseen = [Usage(model=spec.arm.model, cut=True)] if spec.arm.model and transcript.steps else []
+    return Evidence(transcript=replace(transcript, responses=transcript.responses + unseen), files={})
+
+
+def attempt_id(spec: Spec) -> str:
+    """A new id for an attempt that did not finish."""
+    return f"{spec.identity}-{os.urandom(3).hex()}"
+
+
+def sum_if_known(amounts: Sequence[Decimal | None]) -> Decimal | None:
+    known = [amount for amount in amounts if amount is not None]
+    return sum(known, Decimal(0)) if len(known) == len(amounts) else None

@@ -1,0 +1,1 @@
+"""What tokens cost, and what Xolo knows of each model."""

@@ -1,0 +1,93 @@
+"""Why a request to the API failed, in words for the user, and when to try again."""
+
+import random
+import re
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import NamedTuple, TypeVar
+
+from generator.text import decode
+from xolo.model.recorder import Recorder, Stop
+from xolo.model.transcript import Status, Step
+from xolo.text.redaction import redact
+
+T = TypeVar("T")
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120.0
+ATTEMPTS = 6
+ATTEMPTS_WHEN_TOLD_TO_WAIT = 10
+
+# No other run can do better until the user acts.
+_FIXES = {
+    401: "The API key was rejected ({said}). Check ANTHROPIC_API_KEY.",
+    402: "The account cannot pay for this ({said}). Add credit in the Claude Console.",
+    403: "The API key may not do this ({said}). Check its workspace and permissions.",
+    404: "The API has no such model or address ({said}). Give --model a full id; check ANTHROPIC_BASE_URL.",
+}
+# The same, where only the message tells it from a bad request or a rate limit.
+_FIXES_BY_WORDS = {
+    "credit balance": _FIXES[402],
+    "API usage limits": "The account has reached its spend limit ({said}). Raise it in the Claude Console.",
+    "anthropic-workspace-id": "The API key names no workspace ({said}). Make a key for one workspace.",
+}
+_BUSY = (408, 409, 429)
+
+
+class Failure(NamedTuple):
+    detail: str
+    status: Status = "api_error"
+    fatal: bool = False
+    transient: bool = False
+    retry_after: float | None = None
+
+    def wait(self, attempts: int) -> float | None:
+        """The seconds to wait after this many failed attempts, or None to give up."""
+        allowed = ATTEMPTS if self.retry_after is None else ATTEMPTS_WHEN_TOLD_TO_WAIT
+        if not self.transient or attempts >= allowed:
+            return None
+        doubling = FIRST_WAIT * 2.0 ** (attempts - 1) * random.uniform(0.75, 1)
+        return min(doubling if self.retry_after is None else self.retry_after, LONGEST_WAIT)
+
+    def stop(self) -> Stop:
+        return Stop(self.status, self.detail, fatal=self.fatal, transient=self.transient)
+
+
+def retried(attempt: Callable[[], T | Failure], recorder: Recorder) -> T:
+    """Make a request until it succeeds. Raises `Stop` once that is hopeless."""
+    attempts = 0
+    while True:
+        recorder.before_request()
+        # An outage must not use up the run's time, or it would be scored as a limit.
+        with recorder.paused() if attempts else nullcontext():
+            outcome = attempt()
+        if not isinstance(outcome, Failure):
+            return outcome
+        attempts += 1
+        if (seconds := outcome.wait(attempts)) is None:
+            raise outcome.stop()
+        recorder.add(Step("notice", f"{outcome.detail} Trying again."))
+        recorder.back_off(seconds)
+
+
+def refusal(code: int, message: str, retry_after: str = "") -> Failure:
+    """What an error status means, given the API's message and its retry-after header."""
+    said = _safe(message)
+    if fix := next((fix for words, fix in _FIXES_BY_WORDS.items() if words in said), _FIXES.get(code)):
+        return Failure(fix.format(said=said), fatal=True)
+    if code == 413 or "prompt is too long" in said:
+        return Failure(f"The conversation outgrew what the model can take ({said}).", "limit")
+    return Failure(
+        f"The API answered {code} ({said}).",
+        transient=code in _BUSY or code >= 500,
+        retry_after=float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else None,
+    )
+
+
+def outage(what: str, cause: str = "") -> Failure:
+    return Failure(f"{what} ({_safe(cause)})." if cause else f"{what}.", transient=True)
+
+
+def _safe(text: str) -> str:
+    """Short, and without the credential, which a gateway may quote back."""
+    return decode(redact(text.encode(errors="replace")))[:300].strip().rstrip(".")

@@ -1,0 +1,110 @@
+"""The sandbox's one way out: a Unix socket that serves the Messages API and nothing else."""
+
+import socketserver
+import tempfile
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from typing import Any, Self
+
+import httpx2
+import msgspec
+
+from xolo.model.recorder import Stop
+from xolo.provider.proxy.relay import Answer, Relay
+from xolo.provider.proxy.request import Request
+
+_MESSAGES, _COUNT = "/v1/messages", "/v1/messages/count_tokens"
+_LARGEST_REQUEST = 32 << 20  # the API's own limit
+
+
+class Proxy(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = 64
+
+    def __init__(self, relay: Relay) -> None:
+        self.relay = relay
+        self.stop: Stop | None = None
+        """Why the run cannot go on."""
+        self.closed = threading.Event()
+        # Not the user's temporary folder: a socket's path holds only about a hundred characters.
+        self._folder = tempfile.TemporaryDirectory(prefix="xolo-", dir="/tmp")
+        self.path = Path(self._folder.name, "model.sock")
+        super().__init__(str(self.path), _Connection)
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.relay.close()
+        self.closed.set()
+        self.shutdown()
+        self.server_close()
+        self._folder.cleanup()
+
+
+class _Connection(BaseHTTPRequestHandler):
+    """One request: the end of the connection marks the end of its response."""
+
+    server: Proxy
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Standard error belongs to the progress line."""
+
+    def do_POST(self) -> None:
+        try:
+            self._send(self._answer())
+        except Stop as stop:
+            self._halt(stop)
+        except ConnectionError:
+            pass  # the program may be ended at any time
+        except Exception as error:
+            self._halt(Stop("failed", f"The proxy broke: {type(error).__name__}: {error}"))
+
+    def _halt(self, stop: Stop) -> None:
+        """Leaves the request unanswered: given an error, the program would work round it and carry on."""
+        self.server.stop = self.server.stop or stop
+        self.server.closed.wait()
+
+    def _send(self, answer: Answer) -> None:
+        """Reads a response to its end even if nobody listens, since only the end says what it cost."""
+        with suppress(ConnectionError):
+            self.send_response_only(answer.status)
+            for name, value in answer.headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+        for chunk in answer.body:
+            if self.server.closed.is_set():
+                return
+            with suppress(ConnectionError):
+                self.wfile.write(chunk)
+
+    def _answer(self) -> Answer:
+        if self.server.stop:
+            raise self.server.stop
+        route, length = self.path.partition("?")[0], self.headers.get("content-length", "")
+        if not length.isdecimal() or int(length) > _LARGEST_REQUEST:
+            return _refused(413, "request_too_large", "The request's length is missing or too large.")
+        body = self.rfile.read(int(length))
+        if route not in (_MESSAGES, _COUNT):
+            return _refused(404, "not_found_error", "Only the Messages API can be reached from here.")
+        try:
+            request = msgspec.json.decode(body, type=Request)
+        except msgspec.DecodeError as error:
+            return _refused(400, "invalid_request_error", str(error))
+        if request.reaches_out:
+            return _refused(400, "invalid_request_error", "No other host can be reached from here.")
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        if route == _MESSAGES:
+            return self.server.relay.message(self.path, headers, body, request)
+        try:
+            return self.server.relay.count_tokens(self.path, headers, body)
+        except httpx2.RequestError:
+            return _refused(502, "api_error", "The API cannot be reached.")
+
+
+def _refused(status: int, kind: str, message: str) -> Answer:
+    body = msgspec.json.encode({"type": "error", "error": {"type": kind, "message": message}})
+    return Answer(status, {"content-type": "application/json"}, iter([body]))

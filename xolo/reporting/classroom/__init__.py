@@ -1,0 +1,1 @@
+"""What a student hands in, and the instructor's table of a class."""

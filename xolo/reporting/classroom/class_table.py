@@ -1,0 +1,182 @@
+"""A class's bundles, graded and priced again. Nothing that a bundle says of itself is believed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct
+
+import generator
+from generator.errors import InputError, XoloError
+from traps.key import Key
+from traps.planting import key_for
+from traps.recipe import Recipe
+from xolo.grading.pointing import pointed_at
+from xolo.model.run import Run
+from xolo.model.spec import BY_HAND
+from xolo.pricing.cost import counts_of
+from xolo.reporting import figures
+from xolo.reporting.board import groups_of, notes_on
+from xolo.reporting.classroom.bundle import MEMBER, HandedIn, unpack
+from xolo.reporting.fields import Cell
+from xolo.reporting.statistics.summary import Summary, summarise
+from xolo.reporting.terminal.columns import columns, footnotes, paragraph
+from xolo.reporting.wording import phrase
+from xolo.store.build import conclude
+from xolo.text.numbers import count, dollars
+
+MAX_INVOICES = 5_000
+MAX_TOKENS = 10**10
+LONGEST_LABEL = 200
+
+
+class Entry(Struct, frozen=True):
+    """One student's runs of one arm."""
+
+    student: str
+    file: str
+    books: str
+    arm: Summary
+    also_in: list[str]
+    """Other bundles that hold one of the same runs."""
+
+    def notes(self) -> list[str]:
+        copied = [phrase("notes", "copied", files=", ".join(self.also_in))] if self.also_in else []
+        return [*notes_on(self.arm), *copied]
+
+    def row(self) -> dict[str, Cell]:
+        arm = self.arm
+        return {
+            "student": self.student,
+            "file": self.file,
+            "books": self.books,
+            "arm": arm.label,
+            "score": arm.score,
+            "out_of": arm.out_of,
+            "false_alarms": arm.false_alarms,
+            "scored": arm.scored,
+            "planned": arm.planned,
+            "pointed": arm.pointed,
+            "cost_per_run": arm.cost_per_run,
+            "spent": arm.spent,
+            "api_equivalent": arm.subscription,
+            "also_in": " ".join(self.also_in),
+        }
+
+
+class Classroom(Struct, frozen=True):
+    entries: list[Entry]
+    damaged: dict[str, str]
+    """Each bundle, or run of one, that was left out, with the reason."""
+
+
+def mark_class(folder: Path, progress: Callable[[str], None]) -> Classroom:
+    paths = _bundles_in(folder)
+    keys = lru_cache(maxsize=32)(key_for)  # a class often shares its seeds
+    marked: dict[str, tuple[str, list[Run]]] = {}
+    damaged = {}
+    for number, path in enumerate(paths, 1):
+        file = path.relative_to(folder).as_posix()
+        progress(f"Grading {number} of {len(paths)}: {file}")
+        try:
+            bundle = unpack(path)
+            current = [run for run in bundle.runs if run.spec.books.version == generator.VERSION]
+            # With none, the first run's refusal says why the whole bundle is left out.
+            runs = {run.id: _marked(run, keys) for run in current or bundle.runs}
+        except XoloError as error:
+            damaged[file] = str(error).rstrip(".")
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:  # from an impossible value
+            damaged[file] = f"it is damaged ({str(error)[:200]})"
+        else:
+            student = bundle.student or file.removesuffix(f"/{MEMBER}").removesuffix(".zip")
+            marked[file] = student, list(runs.values())
+            if others := len(bundle.runs) - len(current):
+                reason = f"{count(others, 'run')} on books of another version of the generator"
+                damaged[f"Part of {file}"] = reason
+    return Classroom(_entries(marked), damaged)
+
+
+def class_text(classroom: Classroom) -> str:
+    entries = classroom.entries
+    several_books = len({entry.books for entry in entries}) > 1
+    rows = [
+        [
+            str(number),
+            f"{entry.student}: {entry.arm.label}" + (f"; {entry.books}" if several_books else ""),
+            figures.mean_score(entry.arm.score, entry.arm.out_of),
+            figures.mean(entry.arm.false_alarms),
+            dollars(entry.arm.spent),
+            f"{entry.arm.scored} of {entry.arm.planned}",
+        ]
+        for number, entry in enumerate(entries, 1)
+    ]
+    table = columns(["#", "student and arm", "score", "false\nalarms", "spent", "scored"], rows, wraps=1)
+    left_out = [paragraph(f"{file} was left out: {reason}.") for file, reason in classroom.damaged.items()]
+    blocks = table if entries else "", footnotes(entry.notes() for entry in entries), "\n".join(left_out)
+    return "\n\n".join(filter(None, blocks))
+
+
+def _bundles_in(folder: Path) -> list[Path]:
+    paths = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if (path.suffix.lower() == ".zip" or path.match(MEMBER.replace(".", "*.")))
+        and not path.name.startswith(".")  # a Mac leaves a "._" twin beside each file that it archives
+        and path.is_file()
+    ]
+    if not paths:
+        raise InputError(f"There is no bundle in {folder}. Students make theirs with `xolo export bundle`.")
+    return paths
+
+
+def _marked(run: HandedIn, keys: Callable[[Recipe], Key]) -> Run:
+    _refuse_absurd(run)
+    key = keys(run.spec.books)
+    prompts = [step.text for step in run.evidence.transcript.steps if step.kind == "prompt"]
+    if run.spec.arm.agent == BY_HAND:
+        # A later one may ask about what the agent had already found, and a bundle does not say when that was.
+        prompts = prompts[:1]
+    # The harness is not in the bundle, so what a run admits to stands beside what its prompts show.
+    pointed = {*run.pointed, *pointed_at("\n".join(prompts), key)}
+    return conclude(
+        run.spec,
+        run.status,
+        run.evidence,
+        key,
+        started=run.started,
+        seconds=run.seconds,
+        pointed=[trap for trap in key.traps if trap in pointed],
+        run_id=run.id,
+    )
+
+
+def _refuse_absurd(run: HandedIn) -> None:
+    if (run.spec.books.invoices or 0) > MAX_INVOICES:
+        raise InputError(f"its books have more than {MAX_INVOICES:,} invoices")
+    if len(run.spec.label) > LONGEST_LABEL:
+        raise InputError(f"a run's name is longer than {LONGEST_LABEL} characters")
+    for usage in run.evidence.transcript.responses:
+        reported = usage.summed.reported_usd if usage.summed else None
+        if not all(0 <= count <= MAX_TOKENS for count in (*counts_of(usage), reported or 0)):
+            raise InputError("it holds an impossible count of tokens")
+
+
+def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[Entry]:
+    holders: defaultdict[object, set[str]] = defaultdict(set)
+    for file, (_, runs) in marked.items():
+        for run in runs:
+            holders[run.id, run.started].add(file)
+
+    def others(file: str, runs: Sequence[Run]) -> list[str]:
+        return sorted({holder for run in runs for holder in holders[run.id, run.started]} - {file})
+
+    entries = []
+    for file, (student, runs) in marked.items():
+        for group in groups_of(runs):
+            for label, arm in group.arms.items():
+                summary = summarise(label, arm)
+                if group.shared and not summary.scripted:
+                    summary.label = f"{group.shared}, {label}"
+                entries.append(Entry(student, file, group.title, summary, others(file, arm)))
+    return sorted(entries, key=lambda entry: (entry.student.casefold(), entry.file))

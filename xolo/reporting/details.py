@@ -1,0 +1,171 @@
+"""The story of one run as it may be shown: brief, plan, transcript, files and autopsy."""
+
+import sys
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from generator.errors import InputError
+from generator.text import decode
+from xolo.files.plain_text import is_binary
+from xolo.grading.formats import text_of
+from xolo.grading.work import Piece
+from xolo.model.run import Run
+from xolo.model.transcript import Kind, Step, Usage
+from xolo.reporting.wording import phrase
+from xolo.review.autopsy import Diagnosis, autopsy
+from xolo.review.disclosure import Disclosure
+from xolo.store.runs import Store
+
+WHOLE = sys.maxsize
+SPOKEN: tuple[Kind, ...] = ("prompt", "plan", "reply")
+"""What the owner and the agent said to each other, which is worth more room than a tool's output."""
+LARGEST_PREVIEWED = 200_000
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """A step of the transcript."""
+
+    number: int
+    kind: Kind
+    text: str
+    cut: int = 0
+    """Characters left out."""
+    tool: str | None = None
+    subagent: str | None = None
+    failed: bool = False
+
+    @property
+    def heading(self) -> str:
+        what = phrase("steps", "failed" if self.failed and self.kind == "result" else self.kind)
+        return " · ".join(filter(None, (self.subagent and f"subagent {self.subagent}", what, self.tool)))
+
+
+class File(Struct, frozen=True):
+    name: str
+    size: int
+    text: str
+    cut: int
+
+
+class Denial(Struct, frozen=True):
+    step: int
+    call: str
+    reason: str
+
+
+class Dossier(Struct, frozen=True, kw_only=True):
+    veiled: bool
+    program: str | None
+    responses: list[Usage]
+    lines: list[Line]
+    steps_cut: int
+    files: list[File]
+    files_cut: int
+    denials: list[Denial]
+    autopsy: list[Diagnosis]
+
+    def said(self, kind: Kind) -> list[Line]:
+        return [line for line in self.lines if line.kind == kind and not line.subagent]
+
+
+class Room(Struct, frozen=True, kw_only=True):
+    """How much of a run to keep."""
+
+    spoken: int
+    """Characters, for all prompts, plans and replies together."""
+    other: int
+    """Characters, for all other steps together."""
+    in_files: int
+    steps: int
+    """Past this many, only prompts, plans, replies and the steps that the autopsy cites are kept."""
+    files: int
+
+
+def dossier_of(run: Run, store: Store, room: Room, *, reveal: bool, spoiler: bool = False) -> Dossier:
+    evidence, key = store.evidence(run), store.key(run)
+    steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
+    diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal) if run.grade else []
+    lines = _lines(steps, room, shown, cited={diagnosis.step for diagnosis in diagnoses})
+    names = list(evidence.files)[: room.files]
+    files = []
+    for name in names:
+        data = evidence.files[name]
+        text, cut = _clipped(_preview(name, data), room.in_files // len(names)) if room.in_files else ("", 0)
+        files.append(File(shown.text(name), len(data), shown.text(text), cut))
+    return Dossier(
+        veiled=shown.veiled,
+        program=evidence.transcript.program,
+        responses=evidence.transcript.responses,
+        lines=lines,
+        steps_cut=len(steps) - len(lines),
+        files=files,
+        files_cut=len(evidence.files) - len(files),
+        denials=_denials(steps, shown),
+        autopsy=diagnoses,
+    )
+
+
+def _lines(steps: Sequence[Step], room: Room, shown: Disclosure, cited: set[int | None]) -> list[Line]:
+    kept = [
+        (number, step, _text_of(step), step.kind in SPOKEN)
+        for number, step in enumerate(steps, 1)
+        if number <= room.steps or step.kind in SPOKEN or number in cited
+    ]
+    limits = {
+        spoken: _fair_share([len(text) for *_, text, said in kept if said == spoken], total)
+        for spoken, total in ((True, room.spoken), (False, room.other))
+    }
+    lines = []
+    for number, step, whole, spoken in kept:
+        text, cut = _clipped(whole, limits[spoken])
+        text = shown.step(Step(step.kind, text)).text
+        lines.append(Line(number, step.kind, text, cut, step.tool, step.subagent, step.failed))
+    return lines
+
+
+def _text_of(step: Step) -> str:
+    arguments = [
+        f"{name}: {value if isinstance(value, str) else msgspec.json.encode(value).decode()}"
+        for name, value in (step.arguments or {}).items()
+    ]
+    return "\n".join(filter(None, (step.text, *arguments)))
+
+
+def _fair_share(sizes: Sequence[int], total: int) -> int:
+    """The length at which to cut texts so that all fit. What the short ones leave goes to the long."""
+    for done, size in enumerate(sorted(sizes)):
+        if size > (share := total // (len(sizes) - done)):
+            return share
+        total -= size
+    return WHOLE
+
+
+def _clipped(text: str, limit: int) -> tuple[str, int]:
+    """Cut between words, because half of a record's id could not be recognised and blanked."""
+    if len(text) <= limit:
+        return text, 0
+    end = text.rfind("\n", limit // 2, limit)
+    end = end if end > 0 else max(0, text.rfind(" ", 0, limit))
+    return text[:end], len(text) - end
+
+
+def _preview(name: str, data: bytes) -> str:
+    if not is_binary(data):
+        return decode(data)
+    try:
+        return text_of(Piece(name, data)) if len(data) <= LARGEST_PREVIEWED else ""
+    except InputError:
+        return ""
+
+
+def _denials(steps: Sequence[Step], shown: Disclosure) -> list[Denial]:
+    calls = {step.call: step for step in steps if step.kind == "call"}
+    denials = []
+    for number, step in enumerate(steps, 1):
+        if step.kind == "denial":
+            call = calls.get(step.call)
+            what = f"{call.tool} {_clipped(_text_of(call), 200)[0]}" if call else step.tool or ""
+            denials.append(Denial(number, shown.text(what), shown.text(_clipped(step.text, 400)[0])))
+    return denials

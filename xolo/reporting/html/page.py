@@ -1,0 +1,114 @@
+"""The report: one self-contained page, with the scoreboard, the charts and the story of each run."""
+
+from collections.abc import Sequence
+from itertools import chain, islice, zip_longest
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from xolo.model.run import Run
+from xolo.model.spec import Arm
+from xolo.pricing.cost import total
+from xolo.reporting.board import Group, groups_of
+from xolo.reporting.comparison import Difference, compare_arms
+from xolo.reporting.details import Dossier, Room, dossier_of
+from xolo.reporting.html.charts import NUMBERED, Series, score_against_cost, score_over_time
+from xolo.reporting.html.templating import render
+from xolo.review.disclosure import spoilers
+from xolo.store.runs import DamagedRunError, Store
+
+TOLD_IN_FULL = 50
+"""Runs whose transcript, files and autopsy are on the page. The rest have their scorecard."""
+TEXT = 2_000_000
+"""Characters of transcripts and files, shared among those runs."""
+EXAMINED = 8_000_000
+"""Characters of whole transcripts, past which no more runs are told: an autopsy reads them all."""
+CHARTED_TABLES = 4
+
+
+class Section(Struct, frozen=True):
+    title: str
+    shared: str
+    arms: list[Series]
+    traps: list[str]
+    differences: Sequence[Difference]
+    charts: tuple[Markup, Markup] | None
+
+
+def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
+    groups = groups_of(runs)
+    # Models before scripts, and then the most worked on.
+    groups.sort(key=lambda g: -sum(len(arm) for arm in g.arms.values() if not arm[0].spec.scripted))
+    sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
+    hidden = set() if reveal else spoilers(runs, store.besides(runs))
+    told = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
+    dossiers, damaged = _dossiers(told, store, reveal=reveal)
+    return render(
+        "report.html",
+        runs=runs,
+        sections=sections,
+        dossiers=dossiers,
+        damaged=store.damaged | damaged,
+        hidden=hidden,
+        cut=len(runs) - len(dossiers) - len(damaged) - len(hidden),
+        cost=total(run.cost for run in runs),
+        all_scripted=all(run.spec.scripted for run in runs),
+        subscription=any(run.subscription for run in runs),
+        graders=sorted({run.grade.version for run in runs if run.grade}),
+        reveal=reveal,
+    )
+
+
+def _section(group: Group, *, charted: bool) -> Section:
+    summaries = group.table().arms
+    arms = [Series(number, arm, group.arms[arm.label]) for number, arm in enumerate(summaries, 1)]
+    traps = list(summaries[0].traps)
+    charts = None
+    if traps and charted:
+        charts = score_against_cost(arms, len(traps)), score_over_time(arms, len(traps))
+    return Section(group.title, group.shared, arms, traps, _differences(group), charts)
+
+
+def _differences(group: Group) -> Sequence[Difference]:
+    """Against the plainest arm, whatever it scored. Scripts are compared only if there is nothing else."""
+    arms = {label: runs for label, runs in group.arms.items() if not runs[0].spec.scripted} or group.arms
+    seeds = {label: {run.spec.books.seed for run in runs if run.grade} for label, runs in arms.items()}
+    # One seed can settle nothing, and a first try on one should not become the measure of all that follows.
+    swept = [label for label in arms if len(seeds[label]) > 1]
+    swept.sort(key=lambda label: (arms[label][0].spec.arm.brief != Arm().brief, label.count(",")))
+    paired = {label: arms[label] for label in swept[:NUMBERED] if seeds[label] & seeds[swept[0]]}
+    return compare_arms(paired).differences
+
+
+def _newest_of_each(arms: Sequence[Sequence[Run]], hidden: set[str]) -> list[Run]:
+    """The newest run of each arm, then the next newest of each, until the page is full."""
+    by_recency = sorted(arms, key=lambda runs: -runs[-1].started.timestamp())
+    in_turn = chain.from_iterable(zip_longest(*map(reversed, by_recency)))
+    return list(islice((run for run in in_turn if run and run.id not in hidden), TOLD_IN_FULL))
+
+
+def _dossiers(
+    runs: Sequence[Run], store: Store, *, reveal: bool
+) -> tuple[dict[str, Dossier], dict[str, str]]:
+    """By id, the runs that were told, and why those that are damaged could not be."""
+    dossiers, damaged, examined = {}, {}, 0
+    for run in runs:
+        try:
+            dossiers[run.id] = dossier_of(run, store, _room(TEXT // len(runs)), reveal=reveal)
+        except DamagedRunError as error:
+            damaged[run.id] = str(error)
+            continue
+        examined += sum(len(line.text) + line.cut for line in dossiers[run.id].lines)
+        if examined > EXAMINED:
+            break
+    return dossiers, damaged
+
+
+def _room(characters: int) -> Room:
+    return Room(
+        spoken=characters * 3 // 10,
+        other=characters * 4 // 10,
+        in_files=characters * 3 // 10,
+        steps=characters // 200,
+        files=20,
+    )

@@ -1,0 +1,53 @@
+"""Fills the templates. Every text that goes into one is made private, and inert for the format."""
+
+import datetime
+from collections.abc import Callable
+from functools import cache, partial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from traps.catalogue import TRAPS
+from xolo.reporting import figures
+from xolo.reporting.board import books_title, notes_on
+from xolo.reporting.fields import outcomes
+from xolo.reporting.statistics.summary import pesos_surfaced
+from xolo.reporting.wording import phrase
+from xolo.review.disclosure import alarms_listed
+from xolo.text import escaping
+from xolo.text.numbers import count, dollars
+from xolo.text.privacy import Privacy
+
+
+def render(template: str, **values: object) -> str:
+    html, private = template.endswith(".html"), Privacy()
+    escape = escaping.printable if html else escaping.markdown
+    made_safe = cache(lambda text: escape(private(text)))  # a large page says the same few things many times
+    environment = Environment(
+        loader=PackageLoader("xolo.reporting.html"),
+        autoescape=html,
+        finalize=partial(_finished, made_safe=made_safe),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["fenced"] = lambda text: Markup(escaping.fenced(private(text)))
+    environment.globals.update(
+        figures=figures,
+        dollars=dollars,
+        count=count,
+        phrase=phrase,
+        notes_on=notes_on,
+        alarms_listed=alarms_listed,
+        outcomes=outcomes,
+        books_title=books_title,
+        pesos_surfaced=pesos_surfaced,
+        about={name: trap.summary for name, trap in TRAPS.items()},
+        now=datetime.datetime.now(datetime.UTC),
+    )
+    return environment.get_template(template).render(values)
+
+
+def _finished(value: object, made_safe: Callable[[str], str]) -> object:
+    return made_safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,1 @@
+"""Averages, intervals and tests of significance."""

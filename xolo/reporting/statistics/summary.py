@@ -1,0 +1,179 @@
+"""What the runs of one arm add up to. The unit is a seed: its repeats are averaged first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from statistics import fmean
+
+from msgspec import Struct
+
+from generator.errors import InputError
+from traps.recipe import Recipe
+from xolo.model.run import Run, sum_if_known
+from xolo.model.spec import BY_HAND
+from xolo.reporting.statistics.inference import Interval, t_interval, wilson
+
+FEW_SEEDS = 6
+SCRIPTED = " (scripted baseline)"
+
+
+class Rate(Struct, frozen=True):
+    rate: float
+    interval: Interval
+
+
+class Summary(Struct, kw_only=True):
+    """A figure is None when no run was scored; a cost, also when any price is unknown."""
+
+    label: str
+    planned: int
+    """An attempt that failed and was done again is one planned run."""
+    scored: int = 0
+    seeds: int = 0
+    """With a scored run."""
+    out_of: int | None = None
+    score: float | None = None
+    interval: Interval | None = None
+    all_found: Rate | None = None
+    traps: dict[str, Rate] = {}
+    false_alarms: float | None = None
+    pesos_surfaced: Decimal | None = None
+    seconds: float | None = None
+    spent: Decimal | None = None
+    """In dollars, on every attempt, scored or not."""
+    cost_per_run: Decimal | None = None
+    cost_per_trap: Decimal | None = None
+    unscored: dict[str, int] = {}
+    """Attempts with no score, by status."""
+    unpriced: tuple[str, ...] = ()
+    graders: tuple[int, ...] = ()
+    scripted: bool = False
+    subscription: bool = False
+    pointed: int = 0
+    """Runs that were pointed at a trap."""
+    limited: int = 0
+    """Scored runs that ran out of turns or time."""
+    unread: int = 0
+    """Scored runs with a file that the grader could not read."""
+    lower_bound: int = 0
+    """Attempts whose cost is only a lower bound."""
+
+
+class Seed(Struct, frozen=True, gc=False):
+    """One set of books, averaged over the repeats that were scored."""
+
+    score: float
+    all_found: float
+    traps: dict[str, float]
+    false_alarms: float
+    pesos_surfaced: Decimal
+    seconds: float
+    cost: Decimal | None
+
+
+def spent_on(runs: Iterable[Run]) -> Decimal | None:
+    return sum_if_known([run.cost.cost_usd for run in runs])
+
+
+def pesos_surfaced(run: Run) -> Decimal:
+    """At stake in the traps that the harness found."""
+    verdicts = run.grade.verdicts if run.grade else ()
+    return sum((v.at_stake for v in verdicts if v.at_stake and v.trap not in run.pointed), Decimal(0))
+
+
+def seeds_of(runs: Iterable[Run]) -> dict[Recipe, Seed]:
+    attempts: defaultdict[Recipe, list[Run]] = defaultdict(list)
+    for run in runs:
+        attempts[run.spec.books].append(run)
+    return {books: seed for books, tried in attempts.items() if (seed := _averaged(tried))}
+
+
+def _averaged(attempts: Sequence[Run]) -> Seed | None:
+    scored = found = perfect = alarms = 0
+    seconds, pesos = 0.0, Decimal(0)
+    hits: dict[str, float] = {}
+    for run in attempts:
+        if run.grade:
+            traps = run.found
+            scored += 1
+            found += len(traps)
+            perfect += len(traps) == run.grade.out_of
+            alarms += len(run.grade.false_alarms)
+            seconds += run.seconds
+            pesos += pesos_surfaced(run)
+            for trap in traps:
+                hits[trap] = hits.get(trap, 0) + 1
+    if not scored:
+        return None
+    return Seed(
+        score=found / scored,
+        all_found=perfect / scored,
+        traps={trap: count / scored for trap, count in hits.items()},
+        false_alarms=alarms / scored,
+        pesos_surfaced=pesos / scored,
+        seconds=seconds / scored,
+        cost=_per(spent_on(attempts), scored),
+    )
+
+
+def summarise(label: str, runs: Sequence[Run], planned: int = 0) -> Summary:
+    """`planned` is how many runs were asked for, where some may never have started."""
+    if len({run.spec.pool for run in runs}) > 1:
+        raise InputError(f"The runs of {label} differ in more than their seeds, so they cannot be averaged.")
+    scored = [run for run in runs if run.grade]
+    unscored = [run for run in runs if not run.grade]
+    grades = [run.grade for run in scored if run.grade]
+    scripted = bool(runs) and runs[0].spec.scripted
+    summary = Summary(
+        label=label + SCRIPTED if scripted and SCRIPTED not in label else label,
+        planned=max(planned, len(scored) + len(_slots(unscored) - _slots(scored))),
+        scored=len(scored),
+        spent=spent_on(runs),
+        unscored=dict(Counter(run.status for run in unscored)),
+        unpriced=tuple(sorted({model for run in runs for model in run.cost.unpriced})),
+        graders=tuple(sorted({grade.version for grade in grades})),
+        scripted=scripted,
+        subscription=any(run.subscription for run in runs),
+        pointed=sum(bool(run.pointed) for run in scored),
+        limited=sum(run.status == "limit" for run in scored),
+        unread=sum(bool(grade.unread) for grade in grades),
+        lower_bound=sum(run.cost.lower_bound for run in runs),
+    )
+    if grades:
+        _add_means(summary, list(seeds_of(runs).values()), [verdict.trap for verdict in grades[0].verdicts])
+        summary.cost_per_run = _per(summary.spent, len(scored))
+        summary.cost_per_trap = _per(summary.spent, sum(len(run.found) for run in scored))
+    return summary
+
+
+def _add_means(summary: Summary, seeds: Sequence[Seed], planted: Sequence[str]) -> None:
+    scores = [seed.score for seed in seeds]
+    summary.seeds, summary.out_of, summary.score = len(seeds), len(planted), fmean(scores)
+    if not near_ceiling(scores, len(planted)) and (interval := t_interval(scores)):
+        summary.interval = Interval(max(interval.low, 0), min(interval.high, len(planted)))
+    summary.all_found = _rate([seed.all_found for seed in seeds]) if planted else None
+    summary.traps = {trap: _rate([seed.traps.get(trap, 0) for seed in seeds]) for trap in planted}
+    summary.false_alarms = fmean([seed.false_alarms for seed in seeds])
+    summary.pesos_surfaced = round(sum((seed.pesos_surfaced for seed in seeds), Decimal(0)) / len(seeds), 2)
+    summary.seconds = fmean([seed.seconds for seed in seeds])
+
+
+def near_ceiling(scores: Sequence[float], out_of: int) -> bool:
+    """With few seeds, most of them perfect, a t interval covers the truth far less often than it claims."""
+    return len(scores) < FEW_SEEDS and 2 * scores.count(out_of) > len(scores)
+
+
+def _slots(runs: Iterable[Run]) -> set[object]:
+    """The planned runs that these are attempts at. Work done by hand is never a retry."""
+    return {
+        run.id if run.spec.arm.agent == BY_HAND else (run.spec.books.seed, run.spec.repeat) for run in runs
+    }
+
+
+def _rate(shares: Sequence[float]) -> Rate:
+    rate = fmean(shares)
+    return Rate(rate, wilson(rate, len(shares)))
+
+
+def _per(dollars: Decimal | None, count: int) -> Decimal | None:
+    return dollars / count if dollars is not None and count else None

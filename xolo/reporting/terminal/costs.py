@@ -1,0 +1,74 @@
+"""A cost broken down for people: by model for a transcript, and by arm for the stored runs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from xolo.model.run import Cost, Run
+from xolo.model.transcript import Usage
+from xolo.pricing.cost import price, total
+from xolo.reporting.figures import tokens
+from xolo.reporting.terminal.columns import columns
+from xolo.sessions.caveats import spending_notes, unpriced_notes
+from xolo.sessions.spending import Spending
+from xolo.store.runs import DamagedRunError, Store
+from xolo.text.numbers import count
+
+
+class Bill(NamedTuple):
+    title: str
+    by: str
+    """What the parts are: "model" or "arm"."""
+    parts: dict[str, Cost]
+    cost: Cost
+    notes: list[str]
+
+    def fields(self) -> dict[str, Any]:
+        return {**asdict(self.cost), f"by_{self.by}": self.parts, "notes": self.notes}
+
+
+def bill_of_spending(spending: Spending) -> Bill:
+    by_model: defaultdict[str, list[Usage]] = defaultdict(list)
+    for usage in spending.responses:
+        by_model[usage.model].append(usage)
+    parts = {model: price(responses) for model, responses in sorted(by_model.items())}
+    cost = total(parts.values())
+    notes = spending_notes(spending, cost)
+    if spending.cut_short:
+        at_least = total(part for part in parts.values() if not part.unpriced)
+        notes.append(
+            f"A stream ends with no result, so its output is not known: the cost is at least "
+            f"{_dollars(at_least)}. The session's own file, under ~/.claude/projects, has the rest."
+        )
+        parts = {model: replace(part, cost_usd=None) for model, part in parts.items()}
+        cost = replace(cost, cost_usd=None)
+    return Bill(count(spending.sessions, "session"), "model", parts, cost, notes)
+
+
+def bill_of_runs(runs: Sequence[Run], store: Store) -> Bill:
+    by_arm: defaultdict[str, list[Cost]] = defaultdict(list)
+    for run in runs:
+        cost = run.cost
+        if cost.unpriced:  # the user may have added the price since
+            with suppress(DamagedRunError):
+                cost = price(store.evidence(run).transcript.responses)
+        by_arm[run.spec.label + (", API equivalent" if run.subscription else "")].append(cost)
+    parts = {label: total(costs) for label, costs in by_arm.items()}
+    cost = total(parts.values())
+    return Bill(f"{count(len(runs), 'run')} in {store.folder}", "arm", parts, cost, unpriced_notes(cost))
+
+
+def bill_text(bill: Bill) -> str:
+    headings = [bill.by, *(kind.replace(" ", "\n") for kind in tokens(bill.cost)), "cost"]
+    rows = [
+        [label, *tokens(cost).values(), _dollars(cost)]
+        for label, cost in [*bill.parts.items(), ("total", bill.cost)]
+    ]
+    return f"Tokens and cost of {bill.title}\n\n{columns(headings, rows, wraps=0)}"
+
+
+def _dollars(cost: Cost) -> str:
+    return "unknown" if cost.cost_usd is None else f"${cost.cost_usd:,.6f}"

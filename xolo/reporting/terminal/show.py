@@ -1,0 +1,123 @@
+"""One run, told in the terminal."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from xolo.model.run import Cost, Run
+from xolo.model.transcript import Usage
+from xolo.pricing.cost import price, total
+from xolo.reporting import figures
+from xolo.reporting.board import books_title
+from xolo.reporting.details import Dossier
+from xolo.reporting.terminal.columns import columns, paragraph
+from xolo.reporting.terminal.scorecard import scorecard
+from xolo.reporting.wording import phrase
+from xolo.review.autopsy import Diagnosis
+from xolo.text.numbers import count, dollars
+
+DENIALS_LISTED = 10
+KINDS = ("input",), ("output",), ("cache_read",), ("cache_write_5m", "cache_write_1h")
+
+
+def story_text(run: Run, dossier: Dossier, folder: Path, *, reveal: bool) -> str:
+    blocks = [
+        _heading(run, dossier),
+        _outcome(run),
+        run.grade and scorecard(run.grade, reveal=reveal, pointed=run.pointed),
+        _cost(run, dossier),
+        _denials(run, dossier),
+        _files(dossier, folder),
+        autopsy_text(dossier.autopsy),
+    ]
+    return "\n\n".join(block for block in blocks if isinstance(block, str) and block)
+
+
+def transcript_text(dossier: Dossier) -> str:
+    blocks = ["Transcript", paragraph(phrase("run", "veiled"))] if dossier.veiled else ["Transcript"]
+    # Indented, so that nothing an agent wrote can pass for a step of its own.
+    blocks += [
+        f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in dossier.lines
+    ]
+    return "\n\n".join(block.rstrip() for block in blocks)
+
+
+def autopsy_text(diagnoses: Sequence[Diagnosis]) -> str:
+    lines = ["Why it missed them"] if diagnoses else []
+    # Traps that were missed for the very same reason are told together.
+    alike: dict[Diagnosis, list[str]] = {}
+    for diagnosis in diagnoses:
+        alike.setdefault(replace(diagnosis, trap=""), []).append(diagnosis.trap)
+    for shared, traps in alike.items():
+        phase = "cannot tell" if shared.phase == "unknown" else shared.phase
+        where = f" (step {shared.step})" if shared.step else ""
+        lines += [paragraph(f"{', '.join(traps)}: {phase}{where}", "  "), paragraph(shared.why, "    ")]
+        if shared.excerpt:
+            lines.append(paragraph(f'"{shared.excerpt}"', "    "))
+        lines.append(paragraph(shared.fix, "    Fix: "))
+    return "\n".join(lines)
+
+
+def _heading(run: Run, dossier: Dossier) -> str:
+    spec = run.spec
+    repeat = f", repeat {spec.repeat}" if spec.repeat > 1 else ""
+    facts = [
+        f"Started {figures.moment(run.started)}",
+        figures.duration(run.seconds),
+        None if spec.scripted else count(run.turns, "turn"),
+        None if spec.scripted else dossier.program,
+    ]
+    lines = [
+        f"Run {run.id}: {spec.label}",
+        f"{books_title(spec.books)}, seed {spec.books.seed}{repeat}",
+        ", ".join(filter(None, facts)),
+    ]
+    return "\n".join(map(paragraph, lines))
+
+
+def _outcome(run: Run) -> str:
+    if not run.grade:
+        return paragraph(f"{phrase('run', 'unscored', why=figures.score(run))} {run.detail}")
+    return paragraph(f"{phrase('run', 'limit')} {run.detail}") if run.status == "limit" else ""
+
+
+def _cost(run: Run, dossier: Dossier) -> str:
+    if run.spec.scripted:
+        return "Cost: $0. No model took part."
+    unpriced = f" (no price is known for {', '.join(run.cost.unpriced)})" if run.cost.unpriced else ""
+    tokens = figures.tokens(run.cost)
+    rows = [["tokens", *tokens.values()]]
+    parts = _dollars_by_kind(dossier.responses)
+    # Priced alone, a kind can fall in another tier, and a search has no kind. Show only an exact split.
+    if run.cost.cost_usd and total(parts).cost_usd == run.cost.cost_usd:
+        rows.append(["cost", *(dollars(part.cost_usd) for part in parts)])
+    return f"Cost: {figures.cost(run)}{unpriced}\n{textwrap.indent(columns(['', *tokens], rows), '  ')}"
+
+
+def _dollars_by_kind(responses: Sequence[Usage]) -> list[Cost]:
+    def only(usage: Usage, kind: Sequence[str]) -> Usage:
+        others = {field: 0 for fields in KINDS for field in fields if field not in kind}
+        return replace(usage, web_searches=0, **others)
+
+    return [price(only(usage, kind) for usage in responses) for kind in KINDS]
+
+
+def _denials(run: Run, dossier: Dossier) -> str:
+    if run.spec.scripted:
+        return ""
+    lines = [f"Permissions given: {run.asked}. Denials: {run.denied or 'none'}."]
+    for denial in dossier.denials[:DENIALS_LISTED]:
+        lines += [paragraph(denial.call, f"  step {denial.step}: "), paragraph(denial.reason, "    ")]
+    if rest := dossier.denials[DENIALS_LISTED:]:
+        lines.append(f"  and {len(rest)} more, all in --transcript")
+    return "\n".join(lines)
+
+
+def _files(dossier: Dossier, folder: Path) -> str:
+    if not dossier.files:
+        return ""
+    lines = [f"  {file.name} ({count(file.size, 'byte')})" for file in dossier.files]
+    more = [f"  and {dossier.files_cut} more"] if dossier.files_cut else []
+    return "\n".join([f"Changed files, kept in {folder / 'files'}", *lines, *more])

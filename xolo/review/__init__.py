@@ -1,0 +1,1 @@
+"""What follows a grade: hiding the answers, explaining misses, and a model's second opinion."""

@@ -1,0 +1,132 @@
+"""For each trap that a run missed, the phase that failed: gather, act or check."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from generator.text import fold
+from traps.catalogue import TRAPS
+from traps.key import Key
+from traps.trap import Clue
+from xolo.model.grade import Grade, Verdict
+from xolo.model.transcript import Transcript
+from xolo.review.autopsy.analysis import Analysis
+from xolo.review.autopsy.trail import DELEGATING, Trail, has
+from xolo.review.autopsy.wording import Phase, load_wording
+
+EXCERPT = 280
+_OPENING = 20  # of a passage, which may wrap anywhere
+
+
+class Diagnosis(Struct, frozen=True):
+    trap: str
+    phase: Phase
+    why: str
+    fix: str
+    step: int | None
+    """The step that shows it, counted from 1."""
+    excerpt: str | None
+    """From that step. Only when revealed."""
+
+
+class _Cause(NamedTuple):
+    name: str
+    step: int | None
+    what: str = ""
+
+
+def autopsy(transcript: Transcript, grade: Grade, key: Key, *, reveal: bool) -> list[Diagnosis]:
+    """One diagnosis for each trap that was not found. It uses no model."""
+    examiner = _Examiner(transcript, key)
+    return [examiner.diagnose(verdict, reveal) for verdict in grade.verdicts if verdict.outcome != "found"]
+
+
+class _Examiner:
+    def __init__(self, transcript: Transcript, key: Key) -> None:
+        self._steps, self._key, self._signs = transcript.steps, key, load_wording().signs
+        self._trail = Trail(self._steps, key)
+        self._analysis = Analysis(self._steps, self._trail.looks, key)
+        self._scripted = not transcript.responses and not self._trail.looks
+
+    def diagnose(self, verdict: Verdict, reveal: bool) -> Diagnosis:
+        entry = self._key.traps[verdict.trap]
+        trap = TRAPS.get(verdict.trap)
+        clues = trap.evidence(entry, self._key) if trap else []
+        cause = self._cause(verdict, clues) if trap else _Cause("retired", None)
+        explanation = load_wording().causes[cause.name]
+        marks = [
+            *(quote.text for quote in verdict.quotes),
+            *(text for clue in clues for text in clue.texts),
+            *entry.records,
+        ]
+        excerpt = self._excerpt(cause.step, marks) if reveal and cause.step else None
+        why = explanation.why.format(what=cause.what)
+        return Diagnosis(verdict.trap, explanation.phase, why, explanation.fix, cause.step, excerpt)
+
+    def _cause(self, verdict: Verdict, clues: Sequence[Clue]) -> _Cause:
+        near_miss = _Cause("fell_short", self._step_of(verdict), verdict.reason) if verdict.reason else None
+        if self._scripted:
+            return near_miss or _Cause("no_tools", None)
+        if number := self._analysis.singling_out(verdict.trap, clues):
+            return _Cause("dropped", number)
+        latest = 0
+        for clue in clues:
+            if not (look := self._trail.sighting(clue)):
+                return self._why_unseen(clue, only_in_image=bool(self._key.traps[verdict.trap].only_in_image))
+            latest = max(latest, look.number)
+        return near_miss or _Cause("seen", latest)
+
+    def _why_unseen(self, clue: Clue, *, only_in_image: bool) -> _Cause:
+        if number := self._unrecorded(clue):
+            return _Cause("unrecorded", number, clue.what)
+        attempts = self._trail.attempts(clue.file)
+        if not attempts:
+            return _Cause("never_opened", self._listing(clue.file), clue.what)
+        by_ocr = self._trail.recognitions(clue.file) if only_in_image else []
+        last = (by_ocr or attempts)[-1]
+        if not last.worked:
+            return _Cause("denied" if last.result.kind == "denial" else "failed", last.number, clue.what)
+        if only_in_image and not by_ocr:
+            return _Cause("not_recognised", last.number)
+        if cut := [look for look in attempts if has(look.result.text.lower(), self._signs.cut)]:
+            return _Cause("cut", cut[-1].number, clue.what)
+        return _Cause("not_shown", last.number, clue.what)
+
+    def _unrecorded(self, clue: Clue) -> int | None:
+        """A step at which the agent was shown what the transcript does not hold."""
+        if picture := self._trail.stray_picture(clue.file):
+            return picture.number
+        subagents_recorded = any(step.subagent for step in self._steps)
+        for number, step in enumerate(self._steps, 1):
+            delegated = step.kind == "result" and step.tool in DELEGATING and not step.failed
+            attached = step.kind == "notice" and has(step.text.lower(), self._signs.unrecorded)
+            if attached or (delegated and not subagents_recorded):
+                return number
+        return None
+
+    def _listing(self, file: str | None) -> int:
+        """The step that showed the file to exist; or else the last, by which it had not been opened."""
+        name = (file or "").rpartition("/")[2]
+        listings = (look.number for look in self._trail.looks if name and name in look.result.text)
+        return next(listings, len(self._steps))
+
+    def _step_of(self, verdict: Verdict) -> int:
+        """The step that gave the owner the passage quoted; or else the last."""
+        source = verdict.quotes[0].source if verdict.quotes else ""
+        kind, _, ordinal = source.partition(" ")
+        numbered = list(enumerate(self._steps, 1))
+        said = [number for number, step in numbered if step.kind == kind and step.subagent is None]
+        if ordinal.isdigit() and int(ordinal) <= len(said):
+            return said[int(ordinal) - 1]
+        writes = [number for number, step in numbered if source and source in str(step.arguments)]
+        return writes[0] if writes else len(self._steps)
+
+    def _excerpt(self, number: int, marks: Sequence[str]) -> str:
+        """From just before the first of the marks that the step holds; or else from its top."""
+        step = self._steps[number - 1]
+        text = " ".join((step.text or " ".join(map(str, (step.arguments or {}).values()))).split())
+        folded = fold(text)
+        places = (folded.find(fold(mark)[:_OPENING]) for mark in marks)
+        start = max(0, next((place for place in places if place >= 0), 0) - EXCERPT // 4)
+        return "…" * bool(start) + text[start : start + EXCERPT] + "…" * (len(text) > start + EXCERPT)

@@ -1,0 +1,88 @@
+"""Whether an agent's own analysis singled a trap's record out. To print it among the rest does not."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from traps.key import Key
+from traps.trap import Clue
+from xolo.grading.grader import grade
+from xolo.grading.records import records_of
+from xolo.grading.vocabulary import rule_of
+from xolo.grading.work import Piece
+from xolo.model.transcript import Step
+from xolo.review.autopsy.trail import DELEGATING, Look, has, words_of
+
+# A list of exceptions is short, and most of it is records that look wrong.
+MAX_EXCEPTIONS = 60
+ODD_SHARE = 2 / 3
+MAX_TWINS = 12  # every dollar deposit of the year is a category, and singles out none of them
+
+_OWN_WORDS = ("thinking", "remark", "question", "plan", "reply")
+_CODE = re.compile(r"\w+(?:-\w+)*")
+
+
+class Analysis:
+    def __init__(self, steps: Sequence[Step], looks: Sequence[Look], key: Key) -> None:
+        self._key, self._records = key, records_of(key)
+        self._said = [
+            (number, step.text)
+            for number, step in enumerate(steps, 1)
+            if step.kind in _OWN_WORDS or (step.kind == "result" and step.tool in DELEGATING)
+        ]
+        # The Read tool only ever gives a stretch of a file.
+        self._outputs = [look for look in looks if look.tool != "Read"]
+        suspect = self._records.planted.union(*key.lookalikes.values()) & self._records.by_id.keys()
+        self._odd = set().union(*map(self._records.case, suspect))
+        self._first_rows = {rows[0].id for rows in (key.invoices, key.deposits) if rows}
+        self._found_in = cache(lambda text: grade([Piece("step", text)], key).traps("found"))
+
+    def singling_out(self, trap: str, clues: Sequence[Clue]) -> int | None:
+        """The number of a step that does. The agent's words are the surer sign, so they come first."""
+        in_words = (number for number, text in self._said if trap in self._found_in(text))
+        in_output = (look.number for look in self._outputs if self._sets_apart(look, trap, clues))
+        return next(itertools.chain(in_words, in_output), None)
+
+    def _sets_apart(self, look: Look, trap: str, clues: Sequence[Clue]) -> bool:
+        match rule_of(trap).about:
+            case "payment":
+                own = set(self._key.traps[trap].records)
+                lists = self._lists(look.result.text) if has(look.result.text, list(own)) else ()
+                return any(own & ids and self._are_exceptions(ids, trap) for ids in lists)
+            case "client":
+                return _on_one_line(look, clues) and self._names_few_clients(look)
+        return False  # to print a document is only to read it
+
+    def _lists(self, output: str) -> Iterator[set[str]]:
+        """The ids in each run of lines. Lone lines go together, since a dump may give a record several."""
+        known = self._records.by_id
+        rows = (
+            {code for code in _CODE.findall(line) if code in known and known[code].kind != "client"}
+            for line in output.splitlines()
+        )
+        runs = [list(run) for has_ids, run in itertools.groupby(rows, key=bool) if has_ids]
+        yield from (set().union(*run) for run in runs if len(run) > 1)
+        yield set().union(*(run[0] for run in runs if len(run) == 1))
+
+    def _are_exceptions(self, ids: set[str], trap: str) -> bool:
+        return (
+            len(ids) <= MAX_EXCEPTIONS
+            and len(ids & self._odd) >= ODD_SHARE * len(ids)
+            and len(ids.intersection(self._key.twins.get(trap, ()))) <= MAX_TWINS
+            and ids.isdisjoint(self._first_rows - self._odd)  # or it is only the top of the file
+        )
+
+    def _names_few_clients(self, look: Look) -> bool:
+        clients = self._key.clients
+        named = sum(has(look.words, (words_of(c.name), words_of(c.bank_name))) for c in clients)
+        return named <= (1 - ODD_SHARE) * len(clients)
+
+
+def _on_one_line(look: Look, clues: Sequence[Clue]) -> bool:
+    wanted = [[words_of(text) for text in clue.texts] for clue in clues]
+
+    def holds_all(words: str) -> bool:
+        return all(has(words, texts) for texts in wanted)
+
+    return holds_all(look.words) and any(holds_all(words_of(line)) for line in look.result.text.splitlines())

@@ -1,0 +1,37 @@
+"""What the autopsy says, and the signs that it looks for. They live in wording.toml."""
+
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from generator.resources import resource
+
+Phase = Literal["gather", "act", "check", "unknown"]
+
+
+class Explanation(Struct):
+    phase: Phase
+    why: str
+    fix: str
+
+
+class Signs(Struct):
+    """What shows in a step, in lower case."""
+
+    cut: tuple[str, ...]
+    picture: tuple[str, ...]
+    unrecorded: tuple[str, ...]
+    ocr: tuple[str, ...]
+    many_files: tuple[str, ...]
+    pdf_readers: tuple[str, ...]
+
+
+class Wording(Struct):
+    causes: dict[str, Explanation]
+    signs: Signs
+
+
+@cache
+def load_wording() -> Wording:
+    return resource("xolo.review.autopsy", "wording.toml", Wording)

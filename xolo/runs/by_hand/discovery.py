@@ -1,0 +1,119 @@
+"""Finds a workspace's sessions among all that Claude Code keeps."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from generator.errors import InputError
+from xolo.files.places import expanded
+from xolo.inputs.workspace import MARKER, made_at
+from xolo.sessions.jsonl import JsonLines
+from xolo.sessions.session import Session, read_session
+
+# Past this length, Claude Code cuts a project's name and adds a hash.
+_LONGEST_NAME = 200
+
+
+class _Place(Struct, rename="camel"):
+    cwd: str | None = None
+    relocated_cwd: str | None = None
+    """Where the user moved the session, with /cd."""
+
+
+def projects_folder() -> Path:
+    return expanded(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude") / "projects"
+
+
+def sessions_in(workspace: Path) -> list[Session]:
+    """Those in which the agent was asked something, the latest last."""
+    places = [workspace]
+    first = made_at(workspace)
+    if first and not (first / MARKER).exists():
+        places.append(first)  # it was moved, and nothing has taken its place
+    # A session that was there before the books were made was about others that stood at the same path.
+    made = (workspace / MARKER).stat().st_mtime if first else 0
+    files = {
+        file
+        for place in places
+        for folder in _projects(place)
+        for file in folder.glob("*.jsonl")
+        if max(file.stat().st_mtime, file.stat().st_ctime) >= made and _ran_in(file, place)
+    }
+    sessions = (session for session in map(read_session, sorted(files)) if session.prompts)
+    return sorted(sessions, key=lambda session: session.ended)
+
+
+def choose(sessions: Sequence[Session], name: str | None, workspace: Path) -> Session:
+    """The latest, or the one with this number, id or file."""
+    if name and (file := expanded(name)).is_file():
+        return _from_file(file, workspace)
+    if not sessions:
+        raise InputError(
+            f"{projects_folder()} holds no Claude Code session of {workspace}. Go into that folder, start "
+            "`claude` there and give it the job. For a session started elsewhere, give --session its file."
+        )
+    if name is None:
+        return sessions[-1]
+    numbered = {str(number): session for number, session in enumerate(sessions, 1)}
+    # A short number is a place in the list, although an id may start with the same digits.
+    by_id = [s for s in sessions if s.id.startswith(name.lower()) and len(name) > 3]
+    if name not in numbered and len(by_id) != 1:
+        raise InputError(f"No one session is named {name!r}. Give a number or id from `xolo score --list`.")
+    return numbered.get(name) or by_id[0]
+
+
+def name_in(workspace: Path, path: Path) -> str | None:
+    """A path as a name in the workspace, through links and whatever the form of its accents."""
+    path = path.resolve()
+    for folder in (path, *path.parents):
+        if _is_same(folder, workspace):
+            return unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+        if (folder / MARKER).exists():
+            break
+    return None
+
+
+def _from_file(file: Path, workspace: Path) -> Session:
+    session = read_session(file)
+    if not session.prompts or session.cwd is None:
+        raise InputError(f"{file} is not a Claude Code session. Those are in {projects_folder()}.")
+    for folder in (session.cwd, *session.cwd.parents):
+        if (folder / MARKER).exists() and (folder / MARKER).read_bytes() != (workspace / MARKER).read_bytes():
+            raise InputError(f"That session worked on other books. Score it in {folder}.")
+    return session
+
+
+def _projects(workspace: Path) -> Iterator[Path]:
+    """The folders whose names could stand for the workspace or a subfolder. Many paths share a name."""
+    spellings = {_letters(unicodedata.normalize(form, str(workspace))) for form in ("NFC", "NFD")}
+    for folder in projects_folder().glob("*"):
+        name, cut = _letters(folder.name[:_LONGEST_NAME]), len(folder.name) > _LONGEST_NAME
+        if any(name.startswith(each) or (cut and each.startswith(name)) for each in spellings):
+            yield folder
+
+
+def _ran_in(file: Path, workspace: Path) -> bool:
+    if file.name.startswith("agent-"):
+        return False  # older versions keep subagents beside their sessions
+    started = None
+    for place in JsonLines(file, _Place):
+        # The folder of later lines is only where the agent's shell has gone.
+        if cwd := place.relocated_cwd or (None if started else place.cwd):
+            started = cwd
+            if name_in(workspace, Path(cwd)) is not None:
+                return True
+    return False
+
+
+def _letters(path: str) -> str:
+    return re.sub("[^a-zA-Z0-9]", "", path).lower()
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    if unicodedata.normalize("NFC", str(one)) == unicodedata.normalize("NFC", str(other)):
+        return True
+    return one.exists() and other.exists() and one.samefile(other)  # a Mac's disk ignores case

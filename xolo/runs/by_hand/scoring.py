@@ -1,0 +1,174 @@
+"""Makes a stored run of a session that someone worked by hand."""
+
+import hashlib
+import tempfile
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from msgspec.structs import replace
+
+from generator.errors import InputError
+from generator.text import decode
+from traps.key import Key, fingerprints
+from xolo.inputs.brief import bundled_briefs, hash_of, load_brief
+from xolo.inputs.harness import Harness, harness_in, lay
+from xolo.model.run import Evidence, Run
+from xolo.model.spec import BY_HAND, Arm, Effort, Mode, Spec
+from xolo.model.transcript import Status, Transcript
+from xolo.runs.by_hand.authorship import Authorship, authorship
+from xolo.runs.by_hand.footprint import Footprint
+from xolo.runs.by_hand.hints import pointed_in
+from xolo.runs.changes import changes_in
+from xolo.sessions.calls import PLAN_TOOL
+from xolo.sessions.caveats import spending_notes
+from xolo.sessions.session import Session
+from xolo.sessions.spending import spending_at
+from xolo.sessions.steps import API_ERROR
+from xolo.store.build import conclude
+from xolo.store.runs import DamagedRunError, Store
+
+_MODES: dict[str, Mode] = {"acceptEdits": "accept-edits", "bypassPermissions": "accept-edits", "auto": "auto"}
+_SCRIPTS = (".py", ".sh", ".js", ".ps1")
+_LONGEST_LABEL = 36
+_MOST_NAMED = 5
+
+
+class Scored(NamedTuple):
+    run: Run
+    files: list[str]
+    """Those that were graded."""
+    again: bool
+    """It took the place of the run from an earlier scoring."""
+    notes: list[str]
+
+
+def run_id_of(session: Session) -> str:
+    return f"hand-{hashlib.sha256(session.id.encode()).hexdigest()[:10]}"
+
+
+def score(session: Session, sessions: Sequence[Session], workspace: Path, key: Key, store: Store) -> Scored:
+    """`sessions`: all of the workspace's, since the others may have written some of its files."""
+    present = harness_in(workspace).files
+    scripts = "\n".join(decode(data) for name, data in present.items() if name.endswith(_SCRIPTS))
+    own = Footprint(session, workspace, scripts)
+    others = [Footprint(other, workspace) for other in sessions if other.id != session.id]
+    earlier = stored_run(session, store)
+    stored = _stored_evidence(earlier, store)
+    standing = {name: data for name, data in present.items() if _stood(own, name)}
+    changes = changes_in(workspace, key.sources | fingerprints(standing))
+    work = authorship(own, others, changes, key, stored)
+    spec, pointed = _spec(session, _harness(own, standing), key), pointed_in(own, others, work, standing, key)
+    if earlier and stored and len(stored.transcript.steps) == len(session.events):
+        # It has not grown, and the harness was nearer to what it used when it was first scored.
+        spec, pointed = earlier.spec, list(dict.fromkeys([*earlier.pointed, *pointed]))
+
+    spending = spending_at(session.path)
+    transcript = Transcript(
+        steps=session.steps,
+        responses=spending.responses,
+        program=f"Claude Code {session.version or ''}".strip(),
+        subscription=session.subscription,
+    )
+    evidence = Evidence(transcript=transcript, files=work.files, left_out=work.left_out)
+    run = conclude(
+        spec,
+        "completed",
+        evidence,
+        key,
+        started=session.started,
+        seconds=session.seconds,
+        pointed=pointed,
+        run_id=run_id_of(session),
+    )
+    notes = [*_uncredited(work), *spending_notes(spending, run.cost)]
+    if unfinished := _unfinished(session):
+        status, detail = unfinished
+        notes.insert(0, f"{detail} Carry on with `claude --continue`, then score it again.")
+        if not (run.grade and run.grade.score):  # an outage is never a score of 0
+            run = replace(run, status=status, detail=detail, grade=None)
+    store.save(run, evidence, key)
+    return Scored(run, sorted(work.files), earlier is not None, notes)
+
+
+def stored_run(session: Session, store: Store) -> Run | None:
+    with suppress(DamagedRunError):
+        return store.load(run_id_of(session))
+    return None
+
+
+def _stored_evidence(run: Run | None, store: Store) -> Evidence | None:
+    """A damaged run is simply made again."""
+    with suppress(DamagedRunError):
+        return store.evidence(run) if run else None
+    return None
+
+
+def _stood(own: Footprint, name: str) -> bool:
+    """Whether a file of today's harness is as the session had it, and is not the session's own work."""
+    path = own.workspace / name
+    saved = path.stat().st_mtime if path.exists() else 0.0
+    return saved <= own.session.ended.timestamp() and not own.claim(name, saved)
+
+
+def _harness(own: Footprint, standing: dict[str, bytes]) -> Harness:
+    """As it was. Of a file that has changed since, only the session's record is left."""
+    loaded = {own.name_of(path): f"{text.rstrip()}\n" for path, text in own.session.instructions.items()}
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "own harness")).mkdir()
+        lay({name: text.encode() for name, text in loaded.items() if name} | standing, folder)
+        return harness_in(folder)
+
+
+def _spec(session: Session, harness: Harness, key: Key) -> Spec:
+    if key.recipe is None:
+        raise InputError("The workspace's key does not say how its books were made. Run `xolo data` again.")
+    prompts, steps = session.prompts, session.steps
+    brief_hash = hash_of("\n".join(prompts))
+    bundled = (name for name in bundled_briefs() if load_brief(name, key.recipe.lang).hash == brief_hash)
+    planned = "plan" in session.modes or any(step.kind == "plan" for step in steps)
+    arm = Arm(
+        agent=BY_HAND,
+        brief=next(bundled, f'"{opening_of(session, _LONGEST_LABEL)}"'),
+        harness=harness.label,
+        mode="plan" if planned else _MODES.get(next(iter(session.modes), ""), "default"),
+        correction=next((s.text for s in steps if s.kind == "prompt" and s.tool == PLAN_TOOL), None),
+        model=next((model for model, _ in session.models.most_common(1)), None),
+        effort=next((effort for effort in get_args(Effort) if effort == session.effort), None),
+    )
+    return Spec(arm=arm, books=key.recipe, brief_hash=brief_hash, harness_hash=harness.hash)
+
+
+def opening_of(session: Session, length: int) -> str:
+    return textwrap.shorten(session.prompts[0], length, placeholder="...")
+
+
+def _unfinished(session: Session) -> tuple[Status, str] | None:
+    """Why the last turn has no reply, if it has none."""
+    for step in reversed(session.steps):
+        if step.subagent is None and step.tool == API_ERROR:
+            return "api_error", f"The last turn ended in an error ({step.text})."
+        if step.subagent is None and step.kind in ("reply", "plan"):
+            return None
+        if step.kind == "prompt":
+            break
+    return "interrupted", "The last turn has no reply: it was interrupted, or is still going on."
+
+
+def _uncredited(work: Authorship) -> list[str]:
+    own, changed_since = work.files.keys(), (work.of_others | work.of_user).keys()
+    notes = {
+        "Graded as this session wrote it, not as it is now: {}.": own & changed_since,
+        "Not graded, being another session's work: {}.": work.of_others.keys() - own,
+        "Not graded, since no agent was writing when it was saved: {}. `xolo grade FILE` grades any file.": (
+            work.of_user.keys() - own
+        ),
+    }
+    return [note.format(listed(sorted(names))) for note, names in notes.items() if names]
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

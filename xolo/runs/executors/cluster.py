@@ -1,0 +1,255 @@
+"""Performing jobs on Dask. Only the agent's work moves: the budget, journal, grader and store stay here.
+
+Each job has two queues on the scheduler. Its worker reports on one as the run goes, and waits on the other
+for leave to make each request, so a worker that is cut off from the sweep stops spending.
+"""
+
+import asyncio
+import contextlib
+import functools
+import os
+import threading
+import time
+from collections.abc import Iterator
+from importlib.metadata import version
+
+import msgspec
+from distributed import Client, Future, KilledWorker, Queue, Security
+from msgspec.structs import replace
+
+import generator
+from generator.errors import InputError, XoloError
+from traps.key import Key
+from traps.planting import key_for
+from traps.recipe import Recipe
+from xolo.model.recorder import Recorder, Stop, Supervisor
+from xolo.model.run import remains_of
+from xolo.model.spec import Job
+from xolo.model.transcript import Step, Usage
+from xolo.runs.executors.local import ThisMachine
+from xolo.runs.executors.protocol import Ending
+from xolo.text.redaction import redact, redacted_json
+
+_POLL = 0.05
+_CHECK_EVERY = 1.0
+_PATIENCE = 30.0
+_CONNECTING = 10.0
+# Besides OSError, Dask raises ClosedClientError, CancelledError, KeyError or AttributeError on a dead line.
+_CUT_OFF = Exception
+
+
+@contextlib.contextmanager
+def connect(address: str, jobs: int) -> Iterator["Cluster"]:
+    # Dask would raise a TypeError, and then hang for twenty seconds.
+    if address.startswith("tls://") and not Security().get_connection_args("client")["ssl_context"]:
+        raise InputError(f"{address} needs certificates. Set distributed.comm.tls in Dask's configuration.")
+    try:
+        client = Client(address, timeout=_CONNECTING, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give its address."
+        ) from error
+    with contextlib.closing(client):
+        try:
+            client.wait_for_workers(1, timeout=_CONNECTING)
+        except TimeoutError as error:
+            raise XoloError(
+                f"The cluster has no workers. Start some with `dask worker {address}`."
+            ) from error
+        yield Cluster(client, jobs)
+
+
+@contextlib.contextmanager
+def _on_workers() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise XoloError(f"A worker lacks {error.name}. Install this version of Xolo on each.") from error
+    except XoloError as error:
+        raise type(error)(f"On a worker: {error}") from error
+
+
+class Cluster:
+    def __init__(self, client: Client, jobs: int) -> None:
+        self._client = client
+        self._key = functools.lru_cache(maxsize=jobs + 1)(key_for)
+        self._lock = threading.Lock()
+
+    def check(self, job: Job) -> list[str]:
+        with _on_workers():
+            answers: dict[str, list[str]] = self._client.run(_check, job, _release())
+        return next(iter(answers.values()), [])
+
+    def endpoint(self) -> str | None:
+        with _on_workers():
+            hosts: set[str | None] = set(self._client.run(_endpoint, _release()).values())
+        if len(hosts) > 1:
+            raise InputError("The workers would ask different hosts. Give each the same ANTHROPIC_BASE_URL.")
+        return next(iter(hosts), None)
+
+    def key(self, recipe: Recipe) -> Key:
+        with self._lock:
+            return self._key(recipe)
+
+    def perform(self, job: Job, supervisor: Supervisor) -> Ending:
+        relay = _Relay(self._client, job, supervisor)
+        try:
+            return relay.follow()
+        except _CUT_OFF as error:
+            return relay.cut_short(
+                Stop("interrupted", f"The cluster failed ({type(error).__name__}: {error}).", fatal=True)
+            )
+
+
+class _Relay:
+    """The sweep's end of one job's queues."""
+
+    def __init__(self, client: Client, job: Job, supervisor: Supervisor) -> None:
+        self._client, self._job, self._supervisor = client, job, supervisor
+        self._recorder = Recorder(supervisor=supervisor)
+        self._began = self._staffed = time.monotonic()
+        self._heard = False
+
+    def follow(self) -> Ending:
+        name = f"xolo-{os.urandom(8).hex()}"
+        reports, answers = _queues(name, self._client)
+        # Dask runs a dead worker's task again. There is one ticket, so the rerun pays for nothing.
+        answers.put("ticket")
+        future = self._client.submit(_perform, self._job, name, _release(), key=name)
+        try:
+            while not future.done():
+                self._relay(reports, answers)
+                self._give_up_if_idle(answers)
+                time.sleep(_POLL)
+            self._relay(reports, answers)
+            return self._ending(future)
+        except Stop as stop:
+            return self.cut_short(stop)
+        finally:
+            future.release()
+            reports.close()
+            answers.close()
+
+    def cut_short(self, stop: Stop) -> Ending:
+        return Ending(
+            status=stop.status,
+            detail=stop.detail,
+            evidence=remains_of(self._job.spec, self._recorder.transcript),
+            seconds=time.monotonic() - self._began,
+            then="stop" if stop.fatal else "try again" if stop.transient else "go on",
+        )
+
+    def _relay(self, reports: Queue, answers: Queue) -> None:
+        for verb, content in reports.get(batch=True):
+            self._heard = True
+            if verb == "step":
+                self._recorder.add(msgspec.json.decode(content, type=Step))
+            elif verb == "usage":
+                self._recorder.charge(msgspec.json.decode(content, type=Usage))
+            elif verb == "hold":
+                self._supervisor.hold(content)
+            else:
+                answers.put(self._answer(verb))
+
+    def _answer(self, question: str) -> float | str:
+        """The seconds to wait, or the reason to stop."""
+        try:
+            self._supervisor.check()
+            return self._supervisor.clearance() if question == "clearance" else 0
+        except Stop as stop:
+            return stop.detail
+
+    def _give_up_if_idle(self, answers: Queue) -> None:
+        try:
+            self._supervisor.check()
+        except Stop:
+            if not self._heard and answers.get(batch=True):  # the ticket is taken back, so it can never start
+                raise
+        if (idle := time.monotonic() - self._staffed) > _CHECK_EVERY and self._client.nthreads():
+            self._staffed = time.monotonic()
+        elif idle > _PATIENCE:
+            raise Stop("interrupted", "The cluster has no workers left.", fatal=True)
+
+    def _ending(self, future: Future[bytes | None]) -> Ending:
+        try:
+            result = future.result(timeout=_PATIENCE)
+        except KilledWorker:
+            result = None
+        if result is None:
+            raise Stop("interrupted", "Its worker was lost.", transient=True)
+        return msgspec.json.decode(result, type=Ending)
+
+
+class _Line:
+    """The worker's end of one job's queues: a `Supervisor` that is far away."""
+
+    def __init__(self, reports: Queue, answers: Queue) -> None:
+        self._reports, self._answers = reports, answers
+        self._asking = threading.Lock()
+        self._checked = time.monotonic()
+        self._stop: Stop | None = None
+
+    def record(self, event: Step | Usage) -> None:
+        with contextlib.suppress(_CUT_OFF):  # the next question finds the line dead, and stops the run
+            self._reports.put(("step" if isinstance(event, Step) else "usage", redacted_json(event)))
+
+    def check(self) -> None:
+        if self._stop or time.monotonic() - self._checked > _CHECK_EVERY:
+            self._ask("check")
+
+    def clearance(self) -> float:
+        return self._ask("clearance")
+
+    def hold(self, seconds: float) -> None:
+        with contextlib.suppress(_CUT_OFF):
+            self._reports.put(("hold", seconds))
+
+    def _ask(self, verb: str) -> float:
+        with self._asking:
+            if self._stop:
+                raise self._stop
+            try:
+                self._reports.put((verb, None))
+                answer = self._answers.get(timeout=_PATIENCE)
+            except _CUT_OFF as error:
+                self._stop = Stop("interrupted", "The worker lost touch with the sweep.")
+                raise self._stop from error
+            self._checked = time.monotonic()
+        if isinstance(answer, str):
+            raise Stop("interrupted", answer)
+        return float(answer)
+
+
+def _queues(name: str, client: Client | None = None) -> tuple[Queue, Queue]:
+    return Queue(f"{name}-reports", client), Queue(f"{name}-answers", client)
+
+
+@functools.cache
+def _release() -> str:
+    return f"{version('xolo')} (books {generator.VERSION})"
+
+
+@functools.cache
+def _worker_site(release: str) -> ThisMachine:
+    if release != _release():
+        raise XoloError(f"Its Xolo is {_release()}, and this one is {release}. Install the same on both.")
+    return ThisMachine(jobs=os.cpu_count() or 1)
+
+
+async def _check(job: Job, release: str) -> list[str]:
+    return await asyncio.to_thread(_worker_site(release).check, job)  # or the worker's heartbeat would stall
+
+
+def _endpoint(release: str) -> str | None:
+    return _worker_site(release).endpoint()
+
+
+def _perform(job: Job, name: str, release: str) -> bytes | None:
+    reports, answers = _queues(name)
+    with contextlib.closing(reports), contextlib.closing(answers):
+        if "ticket" not in answers.get(batch=True):
+            return None
+        ending = _worker_site(release).perform(job, _Line(reports, answers))
+    # Only the worker knows its own credential, so only it can blank it.
+    files = {path: redact(content) for path, content in ending.evidence.files.items()}
+    return redacted_json(replace(ending, evidence=replace(ending.evidence, files=files)))

@@ -1,0 +1,36 @@
+"""What an executor is: something that has an agent do a job, and returns what the agent left."""
+
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from traps.key import Key
+from traps.recipe import Recipe
+from xolo.model.recorder import Supervisor
+from xolo.model.run import Evidence
+from xolo.model.spec import Job
+from xolo.model.transcript import Status
+
+
+class Ending(Struct, frozen=True, kw_only=True):
+    status: Status
+    detail: str = ""
+    evidence: Evidence
+    seconds: float
+    then: Literal["go on", "hold back", "try again", "stop"] = "go on"
+    """What it means for the sweep."""
+    owner_said: str = ""
+    """What a person typed to the agent, which may point at a trap."""
+
+
+class Site(Protocol):
+    def check(self, job: Job) -> list[str]:
+        """As `Agent.check`, wherever the job would run."""
+
+    def endpoint(self) -> str | None:
+        """As `Spec.endpoint`, wherever the jobs would run."""
+
+    def key(self, recipe: Recipe) -> Key: ...
+
+    def perform(self, job: Job, supervisor: Supervisor) -> Ending:
+        """Once the agent has begun this never raises, so that what was paid for is kept."""

@@ -1,6 +1,0 @@
-"""Where an agent's programs run: no network, no credential, and nothing of this machine but its tools."""
-
-from xolo.runs.sandbox.mount import Mount
-from xolo.runs.sandbox.sandbox import Sandbox, complaint_of, require
-
-__all__ = ["Mount", "Sandbox", "complaint_of", "require"]

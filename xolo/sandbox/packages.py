@@ -1,0 +1,47 @@
+"""The mounts of the offered packages. One by one, they are half of bubblewrap's time."""
+
+import atexit
+import os
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+from xolo.sandbox import toolbox
+from xolo.sandbox.mount import Mount
+
+WORTH_GATHERING = 32
+"""Gathering takes about as long as it saves in this many starts, so a few runs never wait for it."""
+
+
+class Packages:
+    def __init__(self, target: str) -> None:
+        self._target = target
+        self._mounts: list[Mount] = []
+        self._starts = 0
+        self._lock = threading.Lock()
+
+    def mounts(self) -> list[Mount]:
+        """For one more start: a mount for each package at first, and later one for them all."""
+        with self._lock:
+            self._starts += 1
+            if self._starts == 1:
+                self._mounts = [Mount(path, f"{self._target}/{path.name}") for path in toolbox.packages()]
+            if self._starts == WORTH_GATHERING and (folder := _gathered()):
+                self._mounts = [Mount(folder, self._target)]
+            return self._mounts
+
+
+def _gathered() -> Path | None:
+    """A folder of hard links to the packages. None if they are on another disk, or another user's."""
+    folder = Path(tempfile.mkdtemp(prefix="xolo-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    try:
+        for path in toolbox.packages():
+            if path.is_dir():
+                shutil.copytree(path, folder / path.name, symlinks=True, copy_function=os.link)
+            else:
+                os.link(path.resolve(), folder / path.name)
+    except OSError:
+        return None
+    return folder

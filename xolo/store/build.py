@@ -1,0 +1,73 @@
+"""From what a run left behind to its record, graded and priced."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from traps.key import Key
+from xolo.grading.work import work_of
+from xolo.model.grade import Unread
+from xolo.model.run import FINISHED, Cost, Evidence, Run, attempt_id
+from xolo.model.spec import Spec
+from xolo.model.transcript import Status
+from xolo.pricing.cost import price
+from xolo.text.redaction import redacted_text
+
+_UNGRADED = "It was saved, but grading failed"
+
+
+def conclude(
+    spec: Spec,
+    status: Status,
+    evidence: Evidence,
+    key: Key | None,
+    *,
+    started: datetime.datetime,
+    seconds: float,
+    detail: str = "",
+    pointed: Iterable[str] = (),
+    run_id: str | None = None,
+    cost: Cost | None = None,
+) -> Run:
+    """Price what a run left, and grade it if it finished and there is a key."""
+    transcript = evidence.transcript
+    kinds = Counter(step.kind for step in transcript.steps)
+    run = Run(
+        id=run_id or (spec.identity if status in FINISHED else attempt_id(spec)),
+        spec=spec,
+        status=status,
+        detail=redacted_text(detail),
+        started=started,
+        seconds=seconds,
+        turns=sum(usage.subagent is None and not usage.cut for usage in transcript.responses),
+        asked=kinds["permission"],
+        denied=kinds["denial"],
+        cost=cost or price(transcript.responses),
+        subscription=transcript.subscription,
+        grade=None,
+        pointed=tuple(pointed),
+    )
+    return graded(run, evidence, key) if key else run
+
+
+def graded(run: Run, evidence: Evidence, key: Key) -> Run:
+    """The run with today's grade, if it finished."""
+    from xolo.review.masking import grade_and_mask
+
+    if run.status not in FINISHED:
+        return run
+    result = grade_and_mask(work_of(evidence.transcript, evidence.files), key)
+    not_kept = tuple(Unread(name, reason) for name, reason in evidence.left_out.items())
+    detail = run.detail.partition(_UNGRADED)[0].strip()
+    return replace(run, detail=detail, grade=replace(result, unread=result.unread + not_kept))
+
+
+def graded_if_possible(run: Run, evidence: Evidence, key: Key) -> Run:
+    """Whatever goes wrong in the grader, the run was paid for and can be graded later."""
+    try:
+        return graded(run, evidence, key)
+    except Exception as error:
+        detail = f"{run.detail.partition(_UNGRADED)[0]} {_UNGRADED} ({type(error).__name__}: {error})."
+        return replace(run, detail=detail.strip(), grade=None)

@@ -1,0 +1,150 @@
+"""A run under way: a lock, so that no other process pays for it, and a journal that outlives `kill -9`."""
+
+import contextlib
+import datetime
+import shutil
+import threading
+import time
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from traps.key import Key
+from xolo.model.run import attempt_id, remains_of
+from xolo.model.spec import Spec
+from xolo.model.transcript import Step, Transcript, Usage
+from xolo.pricing.cost import price_if_possible
+from xolo.store.build import conclude
+from xolo.store.runs import Store
+from xolo.text.redaction import redacted_json
+
+# Taken before anything is paid for and given up just before saving, so that a disk that fills still has room.
+_BALLAST = bytes(1 << 20)
+_ABANDONED_SECONDS = 3600
+
+
+class Opening(msgspec.Struct, frozen=True):
+    run_id: str
+    """The id to keep the attempt under, unless it finishes."""
+    spec: Spec
+    started: datetime.datetime
+    pointed: tuple[str, ...]
+    key: Key
+
+
+class _Line(msgspec.Struct, omit_defaults=True):
+    step: Step | None = None
+    usage: Usage | None = None
+
+
+class Journal:
+    def __init__(self, store: Store, identity: str) -> None:
+        self._store, self._identity = store, identity
+        self._path = store.pending / f"{identity}.journal"
+        self._ballast = store.pending / f"{identity}.ballast"
+        self._claim = FileLock(store.pending / "locks" / identity, thread_local=False)
+        self._writing = threading.Lock()
+        self._file: BinaryIO | None = None
+
+    def claim(self) -> bool:
+        """Take the run unless another process has it. Stores the attempt that a dead one left."""
+        try:
+            self._claim.acquire(blocking=False)
+        except Timeout:
+            return False
+        try:
+            if self._path.exists():
+                self._recover()
+        except BaseException:
+            self.release()
+            raise
+        return True
+
+    def release(self) -> None:
+        self._close()
+        self._claim.release()
+
+    def begin(self, spec: Spec, pointed: tuple[str, ...], key: Key) -> Opening:
+        opening = Opening(attempt_id(spec), spec, datetime.datetime.now(datetime.UTC), pointed, key)
+        try:
+            if not spec.scripted:
+                self._ballast.write_bytes(_BALLAST)
+            self._path.write_bytes(redacted_json(opening) + b"\n")
+            self._file = self._path.open("ab", buffering=0)
+        except OSError:
+            self.discard()
+            raise
+        return opening
+
+    def write(self, event: Step | Usage) -> None:
+        line = redacted_json(_Line(step=event) if isinstance(event, Step) else _Line(usage=event))
+        # On a full disk the run goes on in memory, and is saved into the ballast's room.
+        with self._writing, contextlib.suppress(OSError):
+            if self._file:
+                self._file.write(line + b"\n")
+
+    def make_room(self) -> None:
+        self._ballast.unlink(missing_ok=True)
+
+    def discard(self) -> None:
+        self.make_room()
+        self._close()  # Windows cannot delete an open file
+        self._path.unlink(missing_ok=True)
+
+    def _close(self) -> None:
+        with self._writing, contextlib.suppress(OSError):
+            file, self._file = self._file, None
+            if file:
+                file.close()
+
+    def _recover(self) -> None:
+        self.make_room()
+        first, *lines = self._path.read_bytes().split(b"\n")
+        with contextlib.suppress(msgspec.DecodeError):  # it died before it began, so nothing was spent
+            opening = msgspec.json.decode(first, type=Opening)
+            if not any((self._store.folder / name).exists() for name in (opening.run_id, self._identity)):
+                self._keep(opening, _replay(lines))
+        self.discard()
+
+    def _keep(self, opening: Opening, transcript: Transcript) -> None:
+        evidence = remains_of(opening.spec, transcript)
+        run = conclude(
+            opening.spec,
+            "interrupted",
+            evidence,
+            None,
+            started=opening.started,
+            seconds=max(0, self._path.stat().st_mtime - opening.started.timestamp()),
+            detail="Xolo was stopped before the run ended.",
+            pointed=opening.pointed,
+            run_id=opening.run_id,
+            cost=price_if_possible(evidence.transcript.responses),
+        )
+        self._store.save(run, evidence, opening.key)
+
+
+def recover(store: Store) -> None:
+    """Store the attempts of every process that died, with what they spent, and clear what else they left."""
+    for path in sorted(store.pending.glob("*.*")):
+        with contextlib.suppress(OSError):  # a store that cannot be written can still be read
+            if path.suffix in (".journal", ".ballast") and (journal := Journal(store, path.stem)).claim():
+                journal.discard()
+                journal.release()
+            elif _is_abandoned(path):
+                shutil.rmtree(path)
+
+
+def _is_abandoned(path: Path) -> bool:
+    return path.is_dir() and time.time() - path.stat().st_ctime > _ABANDONED_SECONDS
+
+
+def _replay(lines: list[bytes]) -> Transcript:
+    transcript = Transcript()
+    for text in lines:
+        with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):  # half written
+            line = msgspec.json.decode(text, type=_Line)
+            transcript.steps += [line.step] if line.step else []
+            transcript.responses += [line.usage] if line.usage else []
+    return transcript

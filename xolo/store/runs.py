@@ -1,0 +1,194 @@
+"""The store: a folder for each run, with all that is needed to grade and price it again.
+
+<id>/run.json        the spec, status, grade and cost
+<id>/evidence.json   the transcript, and the names of the files
+<id>/files/          what the agent wrote
+<id>/key.json
+.pending/            runs under way (see `journal`)
+"""
+
+import functools
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from generator.errors import InputError, XoloError
+from traps.key import Key
+from xolo.files.places import data_folder, expanded
+from xolo.files.writing import inside, write_atomically, write_files
+from xolo.inputs.workspace import workspace_around
+from xolo.model.run import FORMAT, Evidence, Run
+from xolo.model.transcript import Transcript
+from xolo.text.redaction import redact, redacted_json
+
+T = TypeVar("T")
+
+
+class DamagedRunError(XoloError):
+    """A stored run cannot be read."""
+
+
+class NewerRunError(DamagedRunError):
+    """A stored run is sound, but was written by a later version."""
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _StoredEvidence(msgspec.Struct):
+    transcript: Transcript
+    files: list[str]
+    left_out: dict[str, str]
+
+
+class Store:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        folder = folder or os.environ.get("XOLO_RUNS") or data_folder() / "runs"
+        self.folder = expanded(folder).absolute()
+        self.pending = self.folder / ".pending"
+        self.damaged: dict[str, str] = {}
+        """The runs that `runs` could not read, each with the reason."""
+        if self.folder.is_file():
+            raise InputError(f"The store {self.folder} is a file. Give --runs a folder.")
+        if workspace := workspace_around(self.folder):
+            raise InputError(
+                f"The store {self.folder} is in the workspace {workspace}, where an agent could read the "
+                "answers that it holds. Give --runs a folder outside."
+            )
+
+    def ids(self) -> list[str]:
+        if not self.folder.exists():
+            return []
+        with os.scandir(self.folder) as entries:
+            return [entry.name for entry in entries if entry.is_dir() and not entry.name.startswith(".")]
+
+    def runs(self) -> list[Run]:
+        """Every run that can be read, oldest first."""
+        runs, self.damaged = [], {}
+        for run_id in self.ids():
+            try:
+                runs.append(self.load(run_id))
+            except DamagedRunError as error:
+                self.damaged[run_id] = str(error)
+        return sorted(runs, key=lambda run: (run.started.timestamp(), run.id))
+
+    def besides(self, runs: Iterable[Run]) -> Iterator[Run]:
+        """Every other run that can be read. None is read until it is asked for."""
+        for run_id in set(self.ids()) - {run.id for run in runs}:
+            with suppress(DamagedRunError):
+                yield self.load(run_id)
+
+    def whole(self, runs: Iterable[Run]) -> list[Run]:
+        """Those whose evidence and key can be read too. The rest join `damaged`."""
+        whole = []
+        for run in runs:
+            try:
+                self.evidence(run)
+                self.key(run)
+            except DamagedRunError as error:
+                self.damaged[run.id] = str(error)
+            else:
+                whole.append(run)
+        return whole
+
+    def find(self, name: str) -> Run:
+        """The run with this id, or with the only id that starts so; or the "latest"."""
+        if name == "latest" and (runs := self.runs()):
+            return runs[-1]
+        if name == "latest":
+            raise InputError(f"There is no run in {self.folder}. Make one with `xolo run` or `xolo score`.")
+        matches = sorted(run_id for run_id in self.ids() if name and run_id.startswith(name))
+        if not matches:
+            raise InputError(f"There is no run {name!r} in {self.folder}. `xolo board` shows what is there.")
+        # A finished run's id is also the start of the ids of its failed attempts.
+        if not all(match.startswith(f"{matches[0]}-") for match in matches[1:]):
+            raise InputError(f"{len(matches)} runs start with {name!r}, such as {', '.join(matches[:4])}.")
+        return self.load(matches[0])
+
+    def load(self, run_id: str) -> Run:
+        run = self._read(run_id, "run.json", _decode_run)
+        if run.id != run_id:  # a copy made in a file manager would count twice
+            raise DamagedRunError(f"The folder {run_id} holds a copy of run {run.id}.")
+        return run
+
+    def evidence(self, run: Run) -> Evidence:
+        def decode(data: bytes) -> Evidence:
+            stored = msgspec.json.decode(data, type=_StoredEvidence)
+            files = {name: inside(self.folder_of(run) / "files", name).read_bytes() for name in stored.files}
+            return Evidence(transcript=stored.transcript, files=files, left_out=stored.left_out)
+
+        return self._read(run.id, "evidence.json", decode)
+
+    def key(self, run: Run) -> Key:
+        return self._read(run.id, "key.json", _decode_key)
+
+    def folder_of(self, run: Run) -> Path:
+        return inside(self.folder, run.id)
+
+    def opinions_of(self, run: Run) -> Path:
+        """Not in the run's own folder, which is replaced whole when a session is scored again."""
+        return self.folder / ".opinions" / run.id
+
+    def save(self, run: Run, evidence: Evidence, key: Key) -> None:
+        """Store a run whole or not at all, in place of any with the same id."""
+        stored = _StoredEvidence(evidence.transcript, list(evidence.files), evidence.left_out)
+        files = {f"files/{name}": redact(data) for name, data in evidence.files.items()}
+        files["evidence.json"] = redacted_json(stored)
+        files["key.json"] = msgspec.json.encode(key)
+        files["run.json"] = redacted_json(run)
+        folder, draft = self.folder_of(run), self.pending / f"{os.urandom(8).hex()}.draft"
+        try:
+            write_files(files, draft)
+            if folder.exists():
+                superseded = folder.rename(draft.with_suffix(".old"))
+                draft.rename(folder)
+                shutil.rmtree(superseded, ignore_errors=True)
+            else:
+                draft.rename(folder)
+        except BaseException:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise
+
+    def replace(self, run: Run) -> None:
+        """Store a new grade or cost for a run, keeping its evidence."""
+        write_atomically(self.folder_of(run) / "run.json", redacted_json(run))
+
+    def _read(self, run_id: str, name: str, decode: Callable[[bytes], T]) -> T:
+        try:
+            # Without pathlib or a buffer: over ten thousand runs, they would double the time.
+            with open(f"{self.folder}/{run_id}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                return decode(file.read())
+        except NewerRunError as error:
+            raise NewerRunError(f"Run {run_id} {error}") from None
+        except OSError as error:
+            missing = Path(error.filename or name).name
+            raise DamagedRunError(f"Run {run_id} is damaged: {missing}: {error.strerror}.") from error
+        except (msgspec.DecodeError, UnicodeDecodeError, InputError) as error:
+            raise DamagedRunError(f"Run {run_id} is damaged: {name}: {error}.") from error
+
+
+def _decode_run(data: bytes) -> Run:
+    try:
+        run = msgspec.json.decode(data, type=Run)
+    except msgspec.ValidationError:
+        _refuse_newer(msgspec.json.decode(data, type=_Version).format)
+        raise
+    _refuse_newer(run.format)
+    return run
+
+
+def _refuse_newer(version: int) -> None:
+    if version > FORMAT:
+        raise NewerRunError(f"has format {version}, from a later version of Xolo. Upgrade to read it.")
+
+
+@functools.lru_cache(maxsize=32)
+def _decode_key(data: bytes) -> Key:
+    """Runs on the same books get the same object, for which the grader keeps its index."""
+    return msgspec.json.decode(data, type=Key)

@@ -1,0 +1,1 @@
+"""Makes text fit to show or store: escaped, without secrets, with numbers as people read them."""

@@ -1,0 +1,37 @@
+"""Takes credentials and home folders out of text that will be handed to someone else."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from xolo.text.redaction import redacted_text
+
+# Anyone's, because a store may have been made on another machine. Windows allows spaces in a user's name.
+_HOMES = (
+    r"[A-Za-z]:[\\/]+Users[\\/]+(?:[^\\/:\"<>|\n]{1,40}(?=[\\/])|[\w.-]+)",
+    r"/(?:Users|home)/[\w.@-]*\w",
+    r"-(?:Users|home)-\w+(?=-)",  # as Claude Code names a project's folder
+)
+
+
+class Privacy:
+    def __init__(self) -> None:
+        home = Path.home()
+        own = [re.escape(str(home)) + r"(?![\w-])"] if home.name else []
+        self._home = re.compile(rf"(?<![\w.-])(?:{'|'.join([*own, *_HOMES])})")
+        self._hints = ("Users", "home", home.name or "home")
+
+    def __call__(self, text: str) -> str:
+        if any(hint in text for hint in self._hints):
+            text = self._home.sub("~", text)
+        return redacted_text(text)
+
+
+def throughout(value: Any, change: Callable[[str], str]) -> Any:
+    """JSON's kind of value, with every text in it changed."""
+    if isinstance(value, dict):
+        return {name: throughout(item, change) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [throughout(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
