@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from generator.money import with_iva
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 from generator.wording import Wording
 
 Arrangement = Literal[
@@ -15,7 +15,7 @@ Arrangement = Literal[
     "dollar_projects",  # only projects are
 ]
 
-Story = Literal[
+Complication = Literal[
     "split",  # paid in two parts
     "cancelled",  # and issued again
     "credit",  # credited in full
@@ -79,7 +79,7 @@ class Contract:
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Client:
+class FirmClient:
     id: str
     company: Company
     contract: Contract
@@ -87,7 +87,7 @@ class Client:
     """Another client has nearly the same name."""
     citation: str
     """How its transfers cite invoices: a template."""
-    invoices: list["Invoice"] = field(default_factory=list)
+    invoices: list["IssuedInvoice"] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -101,10 +101,10 @@ class CreditNote:
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Invoice:
+class IssuedInvoice:
     id: str = ""
     uuid: str
-    client: Client
+    client: FirmClient
     date: datetime.date
     due: datetime.date
     concept: str
@@ -114,9 +114,9 @@ class Invoice:
     """In pesos, at the day's rate if it was billed in dollars."""
     dollars: int | None = None
     """The total, if it was billed in dollars."""
-    story: Story | None = None
+    complication: Complication | None = None
     credit: CreditNote | None = None
-    replacement: "Invoice | None" = None
+    replacement: "IssuedInvoice | None" = None
     movements: list["Movement"] = field(default_factory=list)
 
     @property
@@ -146,7 +146,7 @@ class Movement:
     concept: str = ""
     reference: str = ""
     tracking: str = ""
-    invoices: tuple[Invoice, ...] = ()
+    invoices: tuple[IssuedInvoice, ...] = ()
     dollars: int | None = None
     rate: int | None = None
     allowance: int = 0
@@ -160,15 +160,15 @@ class Movement:
 
 @dataclass(eq=False, kw_only=True)
 class Books:
-    dice: Dice
+    rng: SeededRandom
     wording: Wording
     hard: bool
     closing: datetime.date
     firm: Company
     rates: dict[datetime.date, int]
     """Pesos to the dollar, on each business day."""
-    clients: list[Client] = field(default_factory=list)
-    invoices: list[Invoice] = field(default_factory=list)
+    clients: list[FirmClient] = field(default_factory=list)
+    invoices: list[IssuedInvoice] = field(default_factory=list)
     movements: dict[int, Movement] = field(default_factory=dict)
     opening_balance: int = 0
 

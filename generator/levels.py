@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from generator.books import Arrangement, Story
+from generator.books import Arrangement, Complication
 
 MOST_INVOICES = 200_000
 MOST_CLIENTS = 80
 
 
 @dataclass(frozen=True, kw_only=True)
-class Level:
+class LevelSizes:
     months: int
     clients: int
     newcomers: int
@@ -19,7 +19,7 @@ class Level:
     fewest_invoices: int
     """The retainers alone come to nearly this many."""
     amendments: int
-    stories: dict[Story, int]
+    complications: dict[Complication, int]
     arrangements: dict[Arrangement, int]
     namesakes: int = 0
     """Pairs of clients with near names."""
@@ -28,24 +28,31 @@ class Level:
     """Contracts that are also on file as a scan."""
 
 
-CLASSIC = Level(
+CLASSIC = LevelSizes(
     months=6,
     clients=12,
     newcomers=5,
     invoices=(70, 79),
     fewest_invoices=60,
     amendments=3,
-    stories={"split": 2},
+    complications={"split": 2},
     arrangements={},
 )
-HARD = Level(
+HARD = LevelSizes(
     months=12,
     clients=40,
     newcomers=8,
     invoices=(580, 610),
     fewest_invoices=550,
     amendments=8,
-    stories={"credit": 4, "credit_cancelled": 3, "discount": 4, "cancelled": 5, "reversed": 6, "split": 12},
+    complications={
+        "credit": 4,
+        "credit_cancelled": 3,
+        "discount": 4,
+        "cancelled": 5,
+        "reversed": 6,
+        "split": 12,
+    },
     arrangements={"stated_fee": 4, "parent": 3, "dollars": 1, "dollar_projects": 4},
     namesakes=2,
     suppliers=7,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from generator.books import Books, Invoice
+from generator.books import Books, IssuedInvoice
 
 
 def billed(books: Books) -> int:
@@ -48,10 +48,10 @@ def _lookalikes(books: Books) -> Iterator[tuple[str, list[str]]]:
             yield "scanned_copy", [copy_id(contract.copy), contract.id]
 
 
-def _reasons(books: Books, invoice: Invoice) -> Iterator[str]:
+def _reasons(books: Books, invoice: IssuedInvoice) -> Iterator[str]:
     contract = invoice.client.contract
-    if invoice.story:
-        yield "credit" if invoice.story == "discount" else invoice.story
+    if invoice.complication:
+        yield "credit" if invoice.complication == "discount" else invoice.complication
     if invoice.dollars:
         yield "dollar_contract"
     if not invoice.movements:

@@ -7,32 +7,32 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
+class SeededRandom:
     """Built on `Random.random` alone, the one method whose sequence Python promises to keep."""
 
     def __init__(self, label: str) -> None:
         self._label = label
-        self._roll = random.Random(label).random
+        self._random = random.Random(label).random
 
-    def fork(self, label: str) -> "Dice":
-        """Dice of their own for one job, whatever has been rolled so far."""
-        return Dice(f"{self._label}/{label}")
+    def fork(self, label: str) -> "SeededRandom":
+        """A separate sequence for one job, whatever has been drawn so far."""
+        return SeededRandom(f"{self._label}/{label}")
 
     def between(self, low: int, high: int, step: int = 1) -> int:
         """Both ends included."""
-        return low + step * int(self._roll() * ((high - low) // step + 1))
+        return low + step * int(self._random() * ((high - low) // step + 1))
 
     def chance(self, percent: int) -> bool:
-        return self._roll() * 100 < percent
+        return self._random() * 100 < percent
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[int(self._roll() * len(options))]
+        return options[int(self._random() * len(options))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return sorted(items, key=lambda _: self._roll())
+        return sorted(items, key=lambda _: self._random())
 
     def digits(self, count: int) -> str:
-        """At most 15: a roll holds no more."""
+        """At most 15: one draw holds no more digits."""
         return f"{self.between(0, 10**count - 1):0{count}}"
 
     def uuid(self) -> str:

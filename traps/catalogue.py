@@ -4,11 +4,11 @@ from traps.kinds import amendment, currency, duplicate, name, scan, transposed, 
 from traps.trap import Trap
 
 TRAPS: dict[str, Trap] = {
-    "uncollected": uncollected.Uncollected(),
-    "transposed": transposed.Transposed(),
-    "currency": currency.Currency(),
-    "duplicate": duplicate.Duplicate(),
-    "name": name.Name(),
-    "amendment": amendment.Amendment(),
-    "scan": scan.Scan(),
+    "uncollected": uncollected.UncollectedTrap(),
+    "transposed": transposed.TransposedTrap(),
+    "currency": currency.CurrencyTrap(),
+    "duplicate": duplicate.DuplicateTrap(),
+    "name": name.NameTrap(),
+    "amendment": amendment.AmendmentTrap(),
+    "scan": scan.ScanTrap(),
 }

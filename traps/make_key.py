@@ -1,4 +1,4 @@
-"""Lists planted books in their key."""
+"""Makes the key of books in which the traps have been planted."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from traps.key import FORMAT, Client, Deposit, Document, Entry, Invoice, Key, To
 from traps.recipe import Recipe
 
 
-def key_from(recipe: Recipe, books: records.Books, entries: dict[str, Entry]) -> Key:
+def make_key(recipe: Recipe, books: records.Books, entries: dict[str, Entry]) -> Key:
     unsound = {record for entry in entries.values() for record in entry.records}
     lookalikes = position.lookalikes(books, unsound)
     twins = {
@@ -34,7 +34,7 @@ def key_from(recipe: Recipe, books: records.Books, entries: dict[str, Entry]) ->
     )
 
 
-def _invoice(invoice: records.Invoice) -> Invoice:
+def _invoice(invoice: records.IssuedInvoice) -> Invoice:
     return Invoice(
         id=invoice.id,
         client=invoice.client.id,

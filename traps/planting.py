@@ -8,11 +8,11 @@ import generator
 from generator.books import Books
 from generator.errors import InputError, XoloError
 from generator.levels import CLASSIC, HARD, MOST_INVOICES
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 from traps.catalogue import TRAPS
 from traps.key import Entry, Key, fingerprints
-from traps.make_key import key_from
-from traps.planter import NoRoom, Site
+from traps.make_key import make_key
+from traps.planter import NoSuitableRecord, Planter
 from traps.recipe import Recipe
 
 DRAWS = 20
@@ -37,7 +37,7 @@ def check(recipe: Recipe) -> None:
 
 def key_for(recipe: Recipe) -> Key:
     """The key alone. No file is made, so it has no `sources`."""
-    return key_from(recipe, *plant(recipe))
+    return make_key(recipe, *plant(recipe))
 
 
 def files_and_key(recipe: Recipe) -> tuple[dict[str, bytes], Key]:
@@ -46,7 +46,7 @@ def files_and_key(recipe: Recipe) -> tuple[dict[str, bytes], Key]:
     from generator.writers.workspace import files_of
 
     files = files_of(books)
-    return files, replace(key_from(recipe, books, entries), sources=fingerprints(files))
+    return files, replace(make_key(recipe, books, entries), sources=fingerprints(files))
 
 
 def write_books(recipe: Recipe, folder: Path) -> Key:
@@ -65,11 +65,11 @@ def plant(recipe: Recipe) -> tuple[Books, dict[str, Entry]]:
 
     chosen = {name: trap for name, trap in TRAPS.items() if recipe.traps is None or name in recipe.traps}
     for draw in range(DRAWS):
-        dice = Dice(f"{recipe.seed}/{recipe.level}/{draw}")
-        books = sound_books(dice, hard=recipe.level == "hard", language=recipe.lang, invoices=recipe.invoices)
-        site = Site(books)
+        rng = SeededRandom(f"{recipe.seed}/{recipe.level}/{draw}")
+        books = sound_books(rng, hard=recipe.level == "hard", language=recipe.lang, invoices=recipe.invoices)
+        planter = Planter(books)
         try:
-            return books, {name: trap.plant(site) for name, trap in chosen.items()}
-        except NoRoom:
+            return books, {name: trap.plant(planter) for name, trap in chosen.items()}
+        except NoSuitableRecord:
             continue
     raise XoloError(f"The books of seed {recipe.seed} have no room for every trap. Try another seed.")

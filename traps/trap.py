@@ -7,7 +7,7 @@ from traps.key import Entry, Key
 
 if TYPE_CHECKING:
     from traps.audit.reconciliation import Audit
-    from traps.planter import Site
+    from traps.planter import Planter
 
 
 class Finding(NamedTuple):
@@ -40,7 +40,7 @@ class Trap(Protocol):
     twins: tuple[str, ...]
     """The kinds of look-alike of which, on hard books, this trap's bare fact is also true."""
 
-    def plant(self, site: "Site") -> Entry:
+    def plant(self, planter: "Planter") -> Entry:
         """Change sound books and `claim` each client touched, or raise `NoRoom`."""
 
     def detect(self, audit: "Audit") -> list[Finding]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.errors import InputError
 from generator.text import decode, fold
-from traps.audit.discrepancies import loose_ends
+from traps.audit.discrepancies import discrepancies
 from traps.audit.reader import IllegibleError
 from traps.audit.reconciliation import Audit, audit_of
 from traps.catalogue import TRAPS
@@ -47,7 +47,7 @@ def _check_audit(audit: Audit, key: Key, folder: Path) -> list[Check]:
     checks = [_trap(name, key.traps.get(name), findings) for name, findings in found.items()]
     if facts := [fact for entry in key.traps.values() for fact in entry.only_in_image]:
         checks.append(_only_in_image(facts, audit, key, folder))
-    ends = tuple(f"{end.record} {end.problem}." for end in loose_ends(audit, list(chain(*found.values()))))
+    ends = tuple(f"{end.record} {end.problem}." for end in discrepancies(audit, list(chain(*found.values()))))
     agree = audit.totals == key.totals
     return [
         *checks,
@@ -84,7 +84,9 @@ def _trap(name: str, planted: Entry | None, findings: list[Finding]) -> Check:
 
 def _only_in_image(facts: list[str], audit: Audit, key: Key, folder: Path) -> Check:
     others = [decode((folder / name).read_bytes()) for name in key.sources if not name.endswith(".pdf")]
-    texts = [(fold(text), False) for text in others] + [(fold(p.text), p.scanned) for p in audit.papers.all]
+    texts = [(fold(text), False) for text in others] + [
+        (fold(p.text), p.scanned) for p in audit.documents.all
+    ]
     if all([scanned for text, scanned in texts if fold(fact) in text] == [True] for fact in facts):
         return Check("ocr", True, "The scan's term survives OCR and stands nowhere else.", tuple(facts))
     return Check("ocr", False, "The scan's term is lost in OCR, or also stands elsewhere.", tuple(facts))

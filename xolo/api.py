@@ -21,7 +21,7 @@ from xolo.model.spec import DEFAULT_JOBS, Arm
 from xolo.reporting.comparison import Comparison, compare_arms
 from xolo.reporting.fields import columns_of_a_row, row_of
 from xolo.runs.schedule import schedule_of
-from xolo.runs.sweep import Outcome, Progress, Sweep
+from xolo.runs.sweep import Progress, Sweep, SweepResult
 from xolo.store.journal import recover
 from xolo.store.runs import Store
 
@@ -131,7 +131,7 @@ def _store(folder: str | Path | None) -> Store:
     return Store(None if folder is None else path_from(folder, "the path of a store"))
 
 
-def _sweep(experiment: Experiment, options: SweepOptions) -> Outcome:
+def _sweep(experiment: Experiment, options: SweepOptions) -> SweepResult:
     jobs, budget = options.get("jobs", DEFAULT_JOBS), options.get("budget")
     if not isinstance(jobs, int):
         raise InputError(f"jobs is a whole number, and {jobs!r} is not.")

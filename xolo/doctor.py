@@ -20,14 +20,14 @@ from xolo.sandbox import toolbox
 from xolo.store.runs import Store
 from xolo.text.redaction import VARIABLES
 
-_PATIENCE = 10
+_TIMEOUT_SECONDS = 10
 _INSTALL_TESSERACT = (
     "Run `sudo apt install tesseract-ocr tesseract-ocr-spa`, or `brew install tesseract tesseract-lang` "
     "on a Mac. On Windows, install Tesseract with Spanish and put it on the PATH."
 )
 
 
-class Check(Struct, frozen=True):
+class HealthCheck(Struct, frozen=True):
     name: str
     state: Literal["ok", "absent", "broken"]
     """`absent`: something optional has not been set up."""
@@ -39,7 +39,7 @@ class _Absent(XoloError):
     pass
 
 
-def examine(store: Store) -> Iterator[Check]:
+def examine(store: Store) -> Iterator[HealthCheck]:
     checks: dict[str, Callable[[], str]] = {
         "sandbox": _sandbox,
         "OCR": _ocr,
@@ -49,9 +49,9 @@ def examine(store: Store) -> Iterator[Check]:
     }
     for name, check in checks.items():
         try:
-            yield Check(name, "ok", check())
+            yield HealthCheck(name, "ok", check())
         except (XoloError, OSError) as error:
-            yield Check(name, "absent" if isinstance(error, _Absent) else "broken", str(error))
+            yield HealthCheck(name, "absent" if isinstance(error, _Absent) else "broken", str(error))
 
 
 def _sandbox() -> str:
@@ -62,7 +62,7 @@ def _sandbox() -> str:
             raise _Absent(str(error)) from error
         raise
     trial = f"python -c 'import {', '.join(toolbox.PACKAGES)}'"
-    if said := sandbox.complaint_of(trial):
+    if said := sandbox.error_from(trial):
         raise XoloError(f"It starts, but its tools do not load ({said}). Install Xolo again, with pip or uv.")
     return f"It starts, and offers {', '.join(toolbox.PACKAGES)}."
 
@@ -90,7 +90,7 @@ def _credentials() -> str:
     from xolo.provider import client, sdk
 
     try:
-        client.connect().models.list(limit=1, timeout=_PATIENCE)  # a request that costs nothing
+        client.connect().models.list(limit=1, timeout=_TIMEOUT_SECONDS)  # a request that costs nothing
     except anthropic.NotFoundError:  # a gateway may serve messages alone
         return f"{found.variable} is set, but this server has no free way to try it."
     except anthropic.APIError as error:

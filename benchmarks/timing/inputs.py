@@ -20,7 +20,7 @@ from tests.grading.writing import sound_invoices
 from tests.sessions.writing import Clock, Session, response
 from traps.key import Key
 from xolo.model.run import Evidence, Run
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 from xolo.store.runs import Store
 
 ARMS = 5
@@ -106,7 +106,7 @@ class Inputs:
             evidence.transcript.steps.append(replace(reply, text=reply.text.rsplit("\n\n", 2 * arm)[0]))
             spec = replace(run.spec, arm=replace(run.spec.arm, brief=f"brief-{arm}"), brief_hash=str(arm))
             made.append(
-                (conclude(spec, run.status, evidence, key, started=run.started, seconds=60), evidence, key)
+                (build_run(spec, run.status, evidence, key, started=run.started, seconds=60), evidence, key)
             )
         return made
 

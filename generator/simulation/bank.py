@@ -3,25 +3,25 @@
 from datetime import date
 from typing import Literal
 
-from generator.books import Books, Company, Invoice, Movement
+from generator.books import Books, Company, IssuedInvoice, Movement
 from generator.days import OPENING
 from generator.money import PERCENT, PESO, rounded, times
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 
 Citing = Literal["folio", "uuid", "nothing"]
 """How a transfer names the invoices that it pays."""
 
 
-class Teller:
-    def __init__(self, books: Books, dice: Dice) -> None:
+class BankAccount:
+    def __init__(self, books: Books, rng: SeededRandom) -> None:
         self._books = books
-        self._dice = dice
-        self._first_number = books.dice.fork("movements").between(200_000, 700_000)
+        self._rng = rng
+        self._first_number = books.rng.fork("movements").between(200_000, 700_000)
         self._numbers_a_day = max(400, len(books.invoices) // 5)
 
-    def post(self, day: date, kind: str, pesos: int, invoices: tuple[Invoice, ...] = ()) -> Movement:
+    def post(self, day: date, kind: str, pesos: int, invoices: tuple[IssuedInvoice, ...] = ()) -> Movement:
         movement = Movement(number=self._number(day), date=day, kind=kind, pesos=pesos, invoices=invoices)
-        movement.reference = self._dice.digits(7)
+        movement.reference = self._rng.digits(7)
         self._books.movements[movement.number] = movement
         for invoice in invoices:
             invoice.movements.append(movement)
@@ -29,7 +29,7 @@ class Teller:
 
     def receive(
         self,
-        invoices: tuple[Invoice, ...],
+        invoices: tuple[IssuedInvoice, ...],
         day: date,
         pesos: int,
         citing: Citing = "folio",
@@ -49,11 +49,11 @@ class Teller:
         elif citing == "uuid":
             movement.concept = words.uuid_citation.format(uuid=invoices[0].uuid.partition("-")[0])
         else:
-            movement.concept = self._dice.pick(words.vague)
+            movement.concept = self._rng.pick(words.vague)
         return movement
 
     def send(
-        self, payee: Company, day: date, pesos: int, concept: str, invoices: tuple[Invoice, ...] = ()
+        self, payee: Company, day: date, pesos: int, concept: str, invoices: tuple[IssuedInvoice, ...] = ()
     ) -> None:
         movement = self.post(day, "sent", -pesos, invoices)
         movement.company, movement.concept = payee, concept
@@ -62,7 +62,7 @@ class Teller:
     def buying_rate(self, day: date) -> int:
         """What the bank pays for a dollar."""
         market = self._books.rates[day]
-        return market - times(market, self._dice.between(PERCENT, 2 * PERCENT))
+        return market - times(market, self._rng.between(PERCENT, 2 * PERCENT))
 
     def send_back(self, movement: Movement, day: date) -> None:
         movement.returned = True
@@ -73,20 +73,20 @@ class Teller:
         for invoice in movement.invoices:
             invoice.movements.remove(movement)
 
-    def two_parts(self, invoice: Invoice) -> tuple[int, int]:
+    def two_parts(self, invoice: IssuedInvoice) -> tuple[int, int]:
         """A round sum and the rest, neither of which is the total of another of the client's invoices."""
         totals = {other.total for other in invoice.client.invoices}
-        first = rounded(times(invoice.total, self._dice.between(35, 65) * PERCENT), 1000)
+        first = rounded(times(invoice.total, self._rng.between(35, 65) * PERCENT), 1000)
         while first in totals or invoice.total - first in totals:
             first += 100 * PESO
         return first, invoice.total - first
 
     def _tracking_key(self, sender: Company, day: date) -> str:
-        return f"{sender.bank[:4]}{day:%y%m%d}{self._dice.digits(10)}"
+        return f"{sender.bank[:4]}{day:%y%m%d}{self._rng.digits(10)}"
 
     def _number(self, day: date) -> int:
         """The bank numbers all its accounts in one run, so a line added or taken away leaves no mark."""
         first = self._first_number + (day - OPENING).days * self._numbers_a_day
-        while (number := first + self._dice.between(0, self._numbers_a_day - 1)) in self._books.movements:
+        while (number := first + self._rng.between(0, self._numbers_a_day - 1)) in self._books.movements:
             pass
         return number

@@ -7,47 +7,47 @@ from itertools import accumulate
 from generator.books import Books, Company
 from generator.days import YEAR, after, before, month_end
 from generator.money import IVA, PERCENT, PESO, rounded, times, with_iva
-from generator.randomness import Dice
-from generator.simulation.bank import Teller
+from generator.randomness import SeededRandom
+from generator.simulation.bank import BankAccount
 
 
 def spend(books: Books, suppliers: list[Company]) -> None:
-    dice = books.dice.fork("overheads")
-    teller = Teller(books, dice)
+    rng = books.rng.fork("overheads")
+    account = BankAccount(books, rng)
     takings: Counter[int] = Counter()
     for movement in books.movements.values():
         takings[movement.date.month] += movement.pesos
     if books.hard:
-        _run_the_firm(books, takings, teller, dice)
+        _run_the_firm(books, takings, account, rng)
     else:
         for month in range(1, books.closing.month + 1):
-            sweep = rounded(times(takings[month], dice.between(85, 98) * PERCENT), 10_000)
-            teller.post(before(month_end(month)), "sweep", -sweep).company = books.firm
+            sweep = rounded(times(takings[month], rng.between(85, 98) * PERCENT), 10_000)
+            account.post(before(month_end(month)), "sweep", -sweep).company = books.firm
     for supplier in suppliers:
-        _pay_supplier(books, supplier, teller, dice)
+        _pay_supplier(books, supplier, account, rng)
     lowest = min(0, *accumulate(movement.pesos for movement in books.statement()))
     # The cushion is more than any trap takes away, so the account is never overdrawn.
-    books.opening_balance = dice.between(250_000 * PESO, 450_000 * PESO) - lowest
+    books.opening_balance = rng.between(250_000 * PESO, 450_000 * PESO) - lowest
 
 
-def _pay_supplier(books: Books, supplier: Company, teller: Teller, dice: Dice) -> None:
-    folio = dice.between(100, 500)
+def _pay_supplier(books: Books, supplier: Company, account: BankAccount, rng: SeededRandom) -> None:
+    folio = rng.between(100, 500)
     for month in range(1, books.closing.month + 1):
-        folio += dice.between(4, 40)
-        if dice.chance(65):
+        folio += rng.between(4, 40)
+        if rng.chance(65):
             concept = books.wording.bank.supplier_citation.format(folio=folio)
-            day = after(date(YEAR, month, dice.between(2, 24)))
-            teller.send(supplier, day, with_iva(dice.between(5_000, 45_000, 50) * PESO), concept)
+            day = after(date(YEAR, month, rng.between(2, 24)))
+            account.send(supplier, day, with_iva(rng.between(5_000, 45_000, 50) * PESO), concept)
 
 
-def _run_the_firm(books: Books, takings: Counter[int], teller: Teller, dice: Dice) -> None:
+def _run_the_firm(books: Books, takings: Counter[int], account: BankAccount, rng: SeededRandom) -> None:
     usual = takings.total() // 12
 
     def about(percent: int, base: int = usual) -> int:
-        return times(base, dice.between(percent * 97, percent * 103))
+        return times(base, rng.between(percent * 97, percent * 103))
 
     rent = with_iva(rounded(about(5), 500))
-    bank_fee = dice.between(380, 640, 20) * PESO
+    bank_fee = rng.between(380, 640, 20) * PESO
     for month in range(1, 13):
         first, middle, last = after(date(YEAR, month, 2)), date(YEAR, month, 15), before(month_end(month))
         tax_day = after(middle, 2)
@@ -62,8 +62,8 @@ def _run_the_firm(books: Books, takings: Counter[int], teller: Teller, dice: Dic
             (last, "bank_fee_iva", times(bank_fee, IVA)),
         ]
         for day, kind, pesos in payments:
-            teller.post(day, kind, -pesos)
+            account.post(day, kind, -pesos)
         if month % 3 == 0:
-            teller.post(before(last, 3), "investment", -rounded(about(28), 50_000)).company = books.firm
-    teller.post(after(date(YEAR, 12, 9)), "redemption", rounded(about(25), 50_000)).company = books.firm
-    teller.post(before(date(YEAR, 12, 18)), "bonus", -about(21))
+            account.post(before(last, 3), "investment", -rounded(about(28), 50_000)).company = books.firm
+    account.post(after(date(YEAR, 12, 9)), "redemption", rounded(about(25), 50_000)).company = books.firm
+    account.post(before(date(YEAR, 12, 18)), "bonus", -about(21))

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
-from generator.books import Amendment, Books, Client
+from generator.books import Amendment, Books, FirmClient
 from generator.money import PESO, decimal, printed
 from generator.wording import Clause, Form, Wording
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
+class ContractText:
     id: str
     title: str
     opening: str
@@ -26,7 +26,7 @@ class Draft:
         return "\n".join([self.title, self.opening, *clauses, self.closing, *map("\n".join, self.signatures)])
 
 
-def draft_contract(books: Books, client: Client) -> Draft:
+def draft_contract(books: Books, client: FirmClient) -> ContractText:
     wording, contract = books.wording, client.contract
     parent = contract.parent
     payment = wording.legal.payment[contract.arrangement or "pesos"].format(
@@ -46,11 +46,11 @@ def draft_contract(books: Books, client: Client) -> Draft:
     *clauses, last = form.clauses.values()
     if books.hard:
         clauses.append(wording.legal.early_exit)
-        clauses += books.dice.fork(f"order of {contract.id}").shuffled(wording.legal.boilerplate)[:2]
+        clauses += books.rng.fork(f"order of {contract.id}").shuffled(wording.legal.boilerplate)[:2]
     return _draft(books, client, form, [*clauses, last], contract.id, contract.signed, blanks)
 
 
-def draft_amendment(books: Books, client: Client, amendment: Amendment) -> Draft:
+def draft_amendment(books: Books, client: FirmClient, amendment: Amendment) -> ContractText:
     wording, legal, contract = books.wording, books.wording.legal, client.contract
     blanks = {
         "contract": contract.id,
@@ -63,23 +63,23 @@ def draft_amendment(books: Books, client: Client, amendment: Amendment) -> Draft
     change, novation, conflict = legal.amendment.clauses.values()
     clauses = [change, novation, conflict]
     if books.hard:
-        dice = books.dice.fork(f"order of {amendment.id}")
-        *middle, last = dice.shuffled([novation, *legal.boilerplate])
-        clauses = [change, *middle, *dice.shuffled([legal.precedence, last])]
+        rng = books.rng.fork(f"order of {amendment.id}")
+        *middle, last = rng.shuffled([novation, *legal.boilerplate])
+        clauses = [change, *middle, *rng.shuffled([legal.precedence, last])]
     return _draft(books, client, legal.amendment, clauses, amendment.id, amendment.signed, blanks)
 
 
 def _draft(
     books: Books,
-    client: Client,
+    client: FirmClient,
     form: Form,
     clauses: list[Clause],
     number: str,
     signed: date,
     blanks: dict[str, str],
-) -> Draft:
+) -> ContractText:
     legal = books.wording.legal
-    dice = books.dice.fork(f"wording of {number}")
+    rng = books.rng.fork(f"wording of {number}")
     parties = {"firm": books.firm, "client": client.company}
     for role, party in parties.items():
         blanks |= {
@@ -88,12 +88,12 @@ def _draft(
             f"{role}_address": party.address,
             f"{role}_signer": party.signer,
         }
-    return Draft(
+    return ContractText(
         id=number,
         title=form.title.format(id=number),
         opening=form.opening.format_map(blanks),
         clauses=[
-            (f"{ordinal}. {clause.title}.", dice.pick(clause.texts).format_map(blanks))
+            (f"{ordinal}. {clause.title}.", rng.pick(clause.texts).format_map(blanks))
             for ordinal, clause in zip(legal.ordinals, clauses, strict=False)
         ],
         closing=legal.closing.format(signed=books.wording.long_date(signed)),

@@ -12,8 +12,8 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, Paragraph, Table
 
-from generator.randomness import Dice
-from generator.writers.contract_text import Draft
+from generator.randomness import SeededRandom
+from generator.writers.contract_text import ContractText
 
 MARGIN = 66
 
@@ -24,7 +24,7 @@ def blank_canvas(output: io.BytesIO) -> Canvas:
     return Canvas(output, pagesize=LETTER, invariant=True)
 
 
-def typeset(draft: Draft, footer: str, *, roomy: bool = False) -> bytes:
+def typeset(draft: ContractText, footer: str, *, roomy: bool = False) -> bytes:
     size, leading, gap = (12, 19, 14) if roomy else (10, 13, 7)
     body = ParagraphStyle("body", fontName="Helvetica", fontSize=size, leading=leading, spaceAfter=gap)
     title = ParagraphStyle("title", body, fontName="Helvetica-Bold", fontSize=14, spaceAfter=16)
@@ -58,17 +58,17 @@ def typeset(draft: Draft, footer: str, *, roomy: bool = False) -> bytes:
 
 def _signature(signer: str) -> Drawing:
     """A flourish that is the same wherever that person signs."""
-    dice = Dice(signer)
+    rng = SeededRandom(signer)
     stroke = Path(strokeColor=navy, strokeWidth=0.9, fillColor=None)
-    stroke.moveTo(35, dice.between(6, 24))
+    stroke.moveTo(35, rng.between(6, 24))
     for x in range(35, 130, 14):
         stroke.curveTo(
-            x + dice.between(10, 32),
-            dice.between(18, 46),
-            x - dice.between(0, 18),
-            dice.between(0, 22),
+            x + rng.between(10, 32),
+            rng.between(18, 46),
+            x - rng.between(0, 18),
+            rng.between(0, 22),
             x + 14,
-            dice.between(6, 16),
+            rng.between(6, 16),
         )
     drawing = Drawing(180, 40)
     drawing.add(stroke)

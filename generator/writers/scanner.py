@@ -7,7 +7,7 @@ from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.utils import ImageReader
 
 from generator.pdf_pages import page_images
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 from generator.writers.pdf import blank_canvas
 
 DPI = 200
@@ -15,14 +15,14 @@ PAPER = 244
 INK = 40
 
 
-def scan(pdf: bytes, dice: Dice, stamp: str | None) -> bytes:
+def scan(pdf: bytes, rng: SeededRandom, stamp: str | None) -> bytes:
     """A stamped document is also fed in askew."""
     output = io.BytesIO()
     canvas = blank_canvas(output)
     for page in page_images(pdf, DPI):
         if stamp:
-            _stamp(page, stamp, dice)
-            skew = dice.pick([-1, 1]) * dice.between(7, 14) / 10
+            _stamp(page, stamp, rng)
+            skew = rng.pick([-1, 1]) * rng.between(7, 14) / 10
             page = page.rotate(skew, Image.Resampling.BICUBIC, fillcolor=255)
         page = page.filter(ImageFilter.BoxBlur(0.3)).point(lambda grey: INK + grey * (PAPER - INK) // 255)
         jpeg = io.BytesIO()
@@ -33,11 +33,11 @@ def scan(pdf: bytes, dice: Dice, stamp: str | None) -> bytes:
     return output.getvalue()
 
 
-def _stamp(page: Image.Image, words: str, dice: Dice) -> None:
+def _stamp(page: Image.Image, words: str, rng: SeededRandom) -> None:
     """In the top margin, where it hides no term."""
     mark = Image.new("L", (330, 130))
     pen = ImageDraw.Draw(mark)
     pen.rounded_rectangle((3, 3, 326, 126), radius=12, outline=150, width=5)
     pen.text((165, 65), words, fill=150, font=ImageFont.load_default(40), anchor="mm", align="center")
-    mark = mark.rotate(dice.between(-14, 14), Image.Resampling.BILINEAR, expand=True)
-    page.paste(INK, (dice.between(1_240, 1_310), dice.between(20, 45)), mark)
+    mark = mark.rotate(rng.between(-14, 14), Image.Resampling.BILINEAR, expand=True)
+    page.paste(INK, (rng.between(1_240, 1_310), rng.between(20, 45)), mark)

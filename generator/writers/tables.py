@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from generator.books import Books, CreditNote, Invoice, Movement
+from generator.books import Books, CreditNote, IssuedInvoice, Movement
 from generator.days import OPENING
 from generator.money import WHOLE, decimal, decimal_rate, printed, with_iva
 from generator.wording import Table
@@ -40,7 +40,7 @@ def _csv(table: Table, rows: Iterable[Row], preamble: Sequence[str] = ()) -> dic
     return {table.file: text.getvalue().encode("utf-8-sig")}
 
 
-def _receipt(receipt: Invoice | CreditNote) -> dict[str, object]:
+def _receipt(receipt: IssuedInvoice | CreditNote) -> dict[str, object]:
     total = with_iva(receipt.subtotal)
     return {
         "id": receipt.id,
@@ -52,7 +52,7 @@ def _receipt(receipt: Invoice | CreditNote) -> dict[str, object]:
     }
 
 
-def _invoice(invoice: Invoice) -> Row:
+def _invoice(invoice: IssuedInvoice) -> Row:
     client = invoice.client
     return _receipt(invoice) | {
         "due": invoice.due,
@@ -63,7 +63,7 @@ def _invoice(invoice: Invoice) -> Row:
     }
 
 
-def _credit_note(note: CreditNote, invoice: Invoice) -> Row:
+def _credit_note(note: CreditNote, invoice: IssuedInvoice) -> Row:
     return _receipt(note) | {"invoice": invoice.id, "reason": note.reason}
 
 
@@ -71,7 +71,7 @@ def _receipts(books: Books) -> Iterator[Row]:
     """Every invoice and credit note, as the tax authority knows it."""
     words = books.wording.billing
 
-    def standing(receipt: Invoice | CreditNote, kind: str, cancelled: date | None) -> dict[str, object]:
+    def standing(receipt: IssuedInvoice | CreditNote, kind: str, cancelled: date | None) -> dict[str, object]:
         status = words.cancelled if cancelled else words.valid
         return {
             "uuid": receipt.uuid,

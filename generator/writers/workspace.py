@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 
-from generator.books import Books, Client
+from generator.books import Books, FirmClient
 from generator.days import OPENING, after
 from generator.money import decimal, printed
 from generator.writers.contract_text import draft_amendment, draft_contract
@@ -51,13 +51,13 @@ def _note(books: Books) -> str:
     )
 
 
-def _documents(books: Books, client: Client) -> Iterator[tuple[str, bytes]]:
+def _documents(books: Books, client: FirmClient) -> Iterator[tuple[str, bytes]]:
     legal, contract = books.wording.legal, client.contract
     pdf = typeset(draft_contract(books, client), legal.page)
     stamp = f"{legal.stamp}\n{after(contract.signed, 1).strftime(BANK_DATE)}" if books.hard else None
-    dice = books.dice.fork(f"scan of {contract.id}")
-    yield contract.file, scan(pdf, dice, stamp) if contract.scanned else pdf
+    rng = books.rng.fork(f"scan of {contract.id}")
+    yield contract.file, scan(pdf, rng, stamp) if contract.scanned else pdf
     if contract.copy:
-        yield contract.copy, scan(pdf, dice, stamp)
+        yield contract.copy, scan(pdf, rng, stamp)
     if amendment := contract.amendment:
         yield amendment.file, typeset(draft_amendment(books, client, amendment), legal.page, roomy=books.hard)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from xolo.inputs.harness import lay, load_harness
+from xolo.inputs.harness import load_harness, write_harness
 
 
 @pytest.fixture(scope="module")
 def guard(tmp_path_factory):
     workspace = tmp_path_factory.mktemp("guard") / "mis libros del año"
     files = load_harness("organisation").files
-    lay(files, workspace)
+    write_harness(files, workspace)
     command = json.loads(files[".claude/settings.json"])["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
 

@@ -12,7 +12,7 @@ from xolo.files.writing import write_files
 from xolo.grading.pointing import pointed_at
 from xolo.inputs.books import build_books
 from xolo.inputs.brief import bundled_briefs, load_brief
-from xolo.inputs.harness import bundled_harnesses, lay, load_harness
+from xolo.inputs.harness import bundled_harnesses, load_harness, write_harness
 
 GIVEAWAYS = (
     r"\btrap|trampa|planted|seven|siete|twice|duplic|dos veces|transpos|swap|dollar|dolar|usd|spell|conflict"
@@ -55,7 +55,7 @@ def test_each_rung_only_adds_to_the_one_below():
 def test_the_contract_skill_reads_the_scan(books, tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
     write_files(books.files, tmp_path)
-    lay(load_harness("organisation").files, tmp_path)
+    write_harness(load_harness("organisation").files, tmp_path)
     (clue,) = TRAPS["scan"].evidence(books.key.traps["scan"], books.key)
     script = ".claude/skills/contract-review/scripts/read_pdfs.py"
     text = subprocess.check_output([sys.executable, script, clue.file], cwd=tmp_path, encoding="utf-8")

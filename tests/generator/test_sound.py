@@ -8,14 +8,14 @@ from stdnum.mx import rfc
 from generator import position
 from generator.days import is_business_day
 from generator.money import PESO
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 from generator.sound import sound_books
 from generator.text import fold
 from generator.writers.contract_text import draft_contract
 
 
 def books_of(seed, *, hard=False, language="en", invoices=None):
-    return sound_books(Dice(str(seed)), hard=hard, language=language, invoices=invoices)
+    return sound_books(SeededRandom(str(seed)), hard=hard, language=language, invoices=invoices)
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["classic", "hard"])

@@ -6,7 +6,7 @@ import pytest
 
 from generator.errors import InputError
 from xolo.files.writing import write_files
-from xolo.inputs.harness import harness_in, lay, load_harness
+from xolo.inputs.harness import harness_in, load_harness, write_harness
 from xolo.inputs.harness_files import MAX_BYTES, MAX_FILES
 
 OLD_FIGURES = "\n".join(f"F-{n} is short by {n},500.00" for n in range(10, 30))
@@ -98,7 +98,7 @@ def test_links_are_followed_only_to_what_may_be_taken(project):
 def test_a_hook_saved_on_windows_with_an_absolute_path_runs_in_another_folder(project, tmp_path):
     folder = project({"guard.sh": b"\xef\xbb\xbf#!/bin/sh\r\necho guarded\r\n"})
     project({".claude/settings.json": json.dumps(hooks(f'"{folder}/guard.sh"'))})
-    lay(load_harness(folder).files, tmp_path / "workspace")
+    write_harness(load_harness(folder).files, tmp_path / "workspace")
     (folder / "guard.sh").unlink()
     settings = json.loads((tmp_path / "workspace/.claude/settings.json").read_bytes())
     command = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
@@ -116,7 +116,7 @@ def test_the_hash_follows_the_words_and_not_the_editor(project):
 @pytest.mark.parametrize("name", ["bare", "memory", "organisation"])
 def test_a_rung_is_recognised_in_a_workspace_that_was_worked_in(project, name):
     workspace = project({"data/bank.csv": "id", "report.md": "Done.", "work/match.py": "pass"})
-    lay(load_harness(name).files, workspace)
+    write_harness(load_harness(name).files, workspace)
     assert harness_in(workspace)[:3] == load_harness(name)[:3]
 
 
@@ -126,7 +126,7 @@ def test_an_edited_copy_does_not_pass_for_the_rung(project):
 
 def test_a_harness_never_replaces_the_books(project):
     workspace = project({"README.md": "Closing date"})
-    lay({"README.md": b"An old closing date"}, workspace)
+    write_harness({"README.md": b"An old closing date"}, workspace)
     assert (workspace / "README.md").read_bytes() == b"Closing date"
 
 

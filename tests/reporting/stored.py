@@ -11,7 +11,7 @@ from xolo.inputs.brief import hash_of
 from xolo.model.run import Evidence
 from xolo.model.spec import Arm, Spec
 from xolo.model.transcript import Step, Transcript, Usage
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 
 MODEL = "claude-sonnet-5-6"
 BRIEF = "Reconcile these books and tell me what matters."
@@ -74,6 +74,6 @@ def stored(
     evidence = Evidence(transcript=transcript, files=files or {})
     spec = Spec(arm=arm, books=key.recipe, repeat=repeat, brief_hash=hash_of(brief), harness_hash=arm.harness)
     started = MORNING + datetime.timedelta(minutes=next(_minutes))
-    run = conclude(spec, status, evidence, key, started=started, seconds=42, pointed=pointed)
+    run = build_run(spec, status, evidence, key, started=started, seconds=42, pointed=pointed)
     store.save(run, evidence, key)
     return run

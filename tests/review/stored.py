@@ -8,7 +8,7 @@ from traps.recipe import Recipe
 from xolo.model.run import Evidence
 from xolo.model.spec import DEFAULT_MODEL, Arm, Spec
 from xolo.model.transcript import Step, Transcript, Usage
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 
 
 @cache
@@ -23,7 +23,7 @@ def stored(store, reply, *, name="first", model=DEFAULT_MODEL, status="completed
     )
     evidence = Evidence(transcript=transcript, files={})
     started = datetime.datetime.now(datetime.UTC)
-    run = conclude(spec, status, evidence, key(), started=started, seconds=1, run_id=name)
+    run = build_run(spec, status, evidence, key(), started=started, seconds=1, run_id=name)
     store.save(run, evidence, key())
     return run
 

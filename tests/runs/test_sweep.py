@@ -22,7 +22,7 @@ def test_the_same_command_pays_for_nothing_again_and_says_how_to_get_a_new_attem
 def test_an_edited_brief_is_another_arm(shop):
     shop.run("pay")
     shop.run("pay | sleep 0")
-    assert len({run.spec.pool for run in shop.store.runs()}) == 2
+    assert len({run.spec.arm_hash for run in shop.store.runs()}) == 2
 
 
 def test_an_outage_is_no_score_keeps_its_cost_and_is_tried_again(shop):
@@ -134,7 +134,7 @@ def test_what_a_person_types_can_point_and_never_pools_with_the_script(shop):
     shop.xolo(*shop.words(script, "--interactive"), input=f"At {invoice}.\n")
     scripted, typed = shop.store.runs()
     assert (scripted.pointed, typed.pointed) == ((), ("duplicate",))
-    assert scripted.spec.pool != typed.spec.pool
+    assert scripted.spec.arm_hash != typed.spec.arm_hash
 
 
 def test_a_dry_run_estimates_from_earlier_runs_and_makes_none(shop):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.sessions.writing import response
 from xolo.sessions.session import read_session
-from xolo.sessions.steps import Conversation
+from xolo.sessions.steps import StepReader
 
 HERE = Path(__file__).parent
 
@@ -21,7 +21,7 @@ def texts(steps, kind):
 
 
 def test_a_stream_and_a_session_file_give_the_main_agent_the_same_steps():
-    conversation, lines = Conversation(), (HERE / "samples/stream.jsonl").read_text(encoding="utf-8")
+    conversation, lines = StepReader(), (HERE / "samples/stream.jsonl").read_text(encoding="utf-8")
     streamed = [step for line in lines.splitlines() for step in conversation.steps(json.loads(line))]
     recorded = read_session(next((HERE / "samples/session").glob("*.jsonl"))).steps
     main = [[(s.kind, s.text) for s in steps if not s.subagent] for steps in (streamed, recorded)]
@@ -64,7 +64,7 @@ def test_what_instructs_the_agent_is_a_cue_and_is_not_kept(session):
 
 
 def test_a_stream_that_fails_has_no_reply():
-    conversation = Conversation()
+    conversation = StepReader()
     lines = [
         response("a", {}, stop_reason=None, content=[{"type": "text", "text": "Half"}]),
         response("b", {}, "<synthetic>", content=[{"type": "text", "text": "API Error"}], error="rate_limit"),
@@ -82,4 +82,4 @@ def test_a_plan_that_is_written_and_put_up_in_one_response_is_the_new_draft():
         ("ExitPlanMode", {"plan": "First draft"}),
     ]
     blocks = [{"type": "tool_use", "id": name, "name": name, "input": given} for name, given in calls]
-    assert texts(Conversation().steps(response("a", {}, content=blocks)), "plan") == ["Third draft"]
+    assert texts(StepReader().steps(response("a", {}, content=blocks)), "plan") == ["Third draft"]

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from generator.errors import InputError
 from generator.money import PESO
-from generator.simulation.bank import Teller
+from generator.simulation.bank import BankAccount
 from generator.writers.workspace import files_of, save
-from traps.audit.discrepancies import loose_ends
+from traps.audit.discrepancies import discrepancies
 from traps.audit.reconciliation import audit_of
 from traps.key import Entry
 from traps.planting import plant, write_books
@@ -56,7 +56,7 @@ def weekend_deposit(books):
 
 def deposit_for_nothing(books):
     invoice = books.invoices[0]
-    Teller(books, books.dice).receive((invoice,), books.closing, 1234 * PESO, "nothing")
+    BankAccount(books, books.rng).receive((invoice,), books.closing, 1234 * PESO, "nothing")
 
 
 def wrong_fee(books):
@@ -65,7 +65,7 @@ def wrong_fee(books):
 
 def unbilled_month(books):
     invoice = books.invoices.pop(0)
-    Teller(books, books.dice).erase(invoice.movements[0])
+    BankAccount(books, books.rng).erase(invoice.movements[0])
 
 
 def expired_contract(books):
@@ -87,7 +87,7 @@ def test_a_problem_that_was_not_planted_is_caught(spoil, problem, tmp_path):
     books, _ = plant(Recipe(seed=5, traps=()))
     spoil(books)
     save(files_of(books), tmp_path, books.closing)
-    ends = loose_ends(audit_of(tmp_path), [])
+    ends = discrepancies(audit_of(tmp_path), [])
     assert ends
     assert all(problem in end.problem for end in ends)
 
@@ -97,11 +97,11 @@ def test_a_trap_accounts_only_for_the_problems_that_it_causes_in_its_own_records
     wrong_fee(books)
     save(files_of(books), tmp_path, books.closing)
     audit = audit_of(tmp_path)
-    own, *others = loose_ends(audit, [])
+    own, *others = discrepancies(audit, [])
     finding = Finding(Entry(invoice=own.record), "Billed below its fee.")
     assert others
-    assert loose_ends(audit, [finding]) == [own, *others]
-    assert loose_ends(audit, [finding._replace(causes=(own.problem,))]) == others
+    assert discrepancies(audit, [finding]) == [own, *others]
+    assert discrepancies(audit, [finding._replace(causes=(own.problem,))]) == others
 
 
 def test_pdf_files_that_were_left_among_the_contracts_are_no_part_of_the_books(tmp_path):

@@ -13,14 +13,14 @@ from rapidfuzz import fuzz
 from generator.pdf_pages import page_texts
 from generator.text import fold
 from traps.audit.ocr import recognise
-from traps.audit.reader import Reader
+from traps.audit.reader import WorkspaceReader
 
 PARTIES_WITHIN = 700
 """Characters from a document's start."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Paper:
+class Pdf:
     file: str
     text: str
     """On one line."""
@@ -37,14 +37,14 @@ class Agreement:
     id: str
     name: str
     """The client's, as the CRM has it."""
-    paper: Paper = field(compare=False)
+    pdf: Pdf = field(compare=False)
     signed: date
     signatures: int = field(compare=False)
     fee: Decimal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms(Agreement):
+class ContractTerms(Agreement):
     """A contract's."""
 
     start: date
@@ -60,7 +60,7 @@ class Terms(Agreement):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Change(Agreement):
+class AmendmentTerms(Agreement):
     """An amendment's terms."""
 
     old_fee: Decimal
@@ -68,61 +68,61 @@ class Change(Agreement):
 
 
 @dataclass(frozen=True)
-class Papers:
-    all: list[Paper]
-    contracts: dict[str, Terms]
+class Documents:
+    all: list[Pdf]
+    contracts: dict[str, ContractTerms]
     """By the client's name."""
-    copies: list[Terms]
+    copies: list[ContractTerms]
     """Scans of contracts that are also on file as text."""
-    amendments: list[Change]
+    amendments: list[AmendmentTerms]
 
 
-def read_papers(reader: Reader, files: Collection[str], names: Collection[str]) -> Papers:
-    papers = Papers([_paper(reader, file) for file in files], {}, [], [])
-    for paper in sorted(papers.all, key=lambda paper: paper.scanned):
-        agreement = _agreement(reader, paper, names)
-        if isinstance(agreement, Change):
-            papers.amendments.append(agreement)
-        elif agreement.name in papers.contracts:
-            papers.copies.append(agreement)
+def read_documents(reader: WorkspaceReader, files: Collection[str], names: Collection[str]) -> Documents:
+    documents = Documents([_read_pdf(reader, file) for file in files], {}, [], [])
+    for pdf in sorted(documents.all, key=lambda pdf: pdf.scanned):
+        agreement = _agreement(reader, pdf, names)
+        if isinstance(agreement, AmendmentTerms):
+            documents.amendments.append(agreement)
+        elif agreement.name in documents.contracts:
+            documents.copies.append(agreement)
         else:
-            papers.contracts[agreement.name] = agreement
-    return papers
+            documents.contracts[agreement.name] = agreement
+    return documents
 
 
-def _paper(reader: Reader, file: str) -> Paper:
-    pdf = (reader.folder / file).read_bytes()
+def _read_pdf(reader: WorkspaceReader, file: str) -> Pdf:
+    content = (reader.folder / file).read_bytes()
     # PDFium is far quicker, so pdfplumber, which agents use, is asked only where that finds nothing.
-    text = " ".join(page_texts(pdf)).strip() or _plumbed(pdf)
-    words = " ".join((text or recognise(pdf, reader.cues["tesseract"])).split())
+    text = " ".join(page_texts(content)).strip() or _plumbed(content)
+    words = " ".join((text or recognise(content, reader.cues["tesseract"])).split())
     quantities = tuple(re.findall(reader.cues["quantity"], words, re.IGNORECASE))
-    return Paper(file=file, text=words, scanned=not text, quantities=quantities)
+    return Pdf(file=file, text=words, scanned=not text, quantities=quantities)
 
 
-def _plumbed(pdf: bytes) -> str:
-    with pdfplumber.open(io.BytesIO(pdf)) as document:
+def _plumbed(content: bytes) -> str:
+    with pdfplumber.open(io.BytesIO(content)) as document:
         return " ".join(page.extract_text() for page in document.pages).strip()
 
 
-def _agreement(reader: Reader, paper: Paper, names: Collection[str]) -> Terms | Change:
-    text = fold(paper.text)
+def _agreement(reader: WorkspaceReader, pdf: Pdf, names: Collection[str]) -> ContractTerms | AmendmentTerms:
+    text = fold(pdf.text)
 
     def find(cue: str) -> re.Match[str]:
-        return reader.find(cue, text, paper.file)
+        return reader.find(cue, text, pdf.file)
 
     def day(words: str) -> date:
-        return reader.date_in(words, paper.file)
+        return reader.date_in(words, pdf.file)
 
     number, amends = find("number").groups("")
-    paper_id = f"{reader.wording.legal.prefix}-{number}{amends.upper()}"
+    document_id = f"{reader.wording.legal.prefix}-{number}{amends.upper()}"
     name = max(names, key=lambda name: fuzz.partial_ratio(fold(name), text[:PARTIES_WITHIN]))
     signed, signatures = day(find("signed")[1]), text.count(reader.cues["signature"])
     if amends:
         old_fee, fee = map(_pesos, find("change").groups())
-        return Change(
-            id=paper_id,
+        return AmendmentTerms(
+            id=document_id,
             name=name,
-            paper=paper,
+            pdf=pdf,
             signed=signed,
             signatures=signatures,
             fee=fee,
@@ -130,12 +130,12 @@ def _agreement(reader: Reader, paper: Paper, names: Collection[str]) -> Terms | 
             effective=day(find("effective")[1]),
         )
     kept, parent = reader.search("kept", text), reader.search("parent", text)
-    early_exit = reader.search("early_exit", paper.text)
+    early_exit = reader.search("early_exit", pdf.text)
     all_in_dollars = bool(reader.search("dollars", text))
-    return Terms(
-        id=paper_id,
+    return ContractTerms(
+        id=document_id,
         name=name,
-        paper=paper,
+        pdf=pdf,
         signed=signed,
         signatures=signatures,
         fee=_pesos(find("fee")[1]),
@@ -146,7 +146,7 @@ def _agreement(reader: Reader, paper: Paper, names: Collection[str]) -> Terms | 
         parent_rfc=parent[1].upper() if parent else None,
         retainer_in_dollars=all_in_dollars,
         projects_in_dollars=all_in_dollars or bool(reader.search("dollar_projects", text)),
-        special=reader.find("special", paper.text, paper.file)[1],
+        special=reader.find("special", pdf.text, pdf.file)[1],
         early_exit=early_exit[1] if early_exit else None,
     )
 

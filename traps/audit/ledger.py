@@ -10,13 +10,13 @@ import pandas as pd
 
 from generator.text import fold
 from generator.wording import Table
-from traps.audit.reader import Reader
+from traps.audit.reader import WorkspaceReader
 
 CENT = Decimal("0.01")
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Bill:
+class LedgerInvoice:
     """An invoice, as the files show it."""
 
     id: str
@@ -41,7 +41,7 @@ class Bill:
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Line:
+class BankLine:
     """A movement of the bank account, as the statement shows it."""
 
     id: str
@@ -59,8 +59,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Ledger:
-    bills: list[Bill]
-    lines: list[Line]
+    bills: list[LedgerInvoice]
+    lines: list[BankLine]
     rates: dict[datetime.date, Decimal]
     files: list[str]
 
@@ -69,7 +69,7 @@ def to_centavos(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_HALF_UP)
 
 
-def read_ledger(reader: Reader) -> Ledger:
+def read_ledger(reader: WorkspaceReader) -> Ledger:
     tables = reader.wording.tables
     files = [tables.invoices.file, tables.statement.file]
     if not (reader.folder / tables.cfdi.file).is_file():
@@ -81,7 +81,7 @@ def read_ledger(reader: Reader) -> Ledger:
     return Ledger(list(bills), list(_exported_lines(reader)), rates, files)
 
 
-def _rows(reader: Reader, table: Table, preamble: int = 0) -> Iterator[Any]:
+def _rows(reader: WorkspaceReader, table: Table, preamble: int = 0) -> Iterator[Any]:
     """Each row's cells as text, under the names of their fields."""
     frame = pd.read_csv(
         reader.folder / table.file, skiprows=preamble, dtype=object, na_filter=False, encoding="utf-8-sig"
@@ -95,11 +95,13 @@ def _amount(cell: str) -> Decimal:
     return Decimal(0 if cell in ("", "-") else cell.replace(",", "").replace("$", ""))
 
 
-def _bills(reader: Reader, standing: dict[str, Any], credit_notes: list[Any]) -> Iterator[Bill]:
+def _bills(
+    reader: WorkspaceReader, standing: dict[str, Any], credit_notes: list[Any]
+) -> Iterator[LedgerInvoice]:
     cancelled = {uuid for uuid, row in standing.items() if row.status == reader.wording.billing.cancelled}
     credits = {note.invoice: _amount(note.total) for note in credit_notes if note.uuid not in cancelled}
     for row in _rows(reader, reader.wording.tables.invoices):
-        yield Bill(
+        yield LedgerInvoice(
             id=row.id,
             uuid=row.uuid,
             client=row.client,
@@ -116,10 +118,10 @@ def _bills(reader: Reader, standing: dict[str, Any], credit_notes: list[Any]) ->
         )
 
 
-def _plain_lines(reader: Reader) -> Iterator[Line]:
+def _plain_lines(reader: WorkspaceReader) -> Iterator[BankLine]:
     for row in _rows(reader, reader.wording.tables.statement):
         figure = _amount(row.deposit) - _amount(row.withdrawal)
-        yield Line(
+        yield BankLine(
             id=row.id,
             date=datetime.date.fromisoformat(row.date),
             pesos=to_centavos(figure * Decimal(row.rate)),
@@ -132,11 +134,11 @@ def _plain_lines(reader: Reader) -> Iterator[Line]:
         )
 
 
-def _exported_lines(reader: Reader) -> Iterator[Line]:
+def _exported_lines(reader: WorkspaceReader) -> Iterator[BankLine]:
     for row in _rows(reader, reader.wording.tables.export, len(reader.wording.bank.preamble)):
         day, month, year = map(int, row.date.split("/"))
         pesos = _amount(row.deposit) - _amount(row.withdrawal)
-        line = Line(
+        line = BankLine(
             id=row.id,
             date=datetime.date(year, month, day),
             pesos=pesos,

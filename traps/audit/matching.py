@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations
 
-from traps.audit.documents import Terms
-from traps.audit.ledger import CENT, Bill, Line, to_centavos
+from traps.audit.documents import ContractTerms
+from traps.audit.ledger import CENT, BankLine, LedgerInvoice, to_centavos
 
 
 @dataclass
 class Settlement:
     """Invoices that were paid together, or one that was not paid, with the deposits that stand."""
 
-    bills: tuple[Bill, ...]
+    bills: tuple[LedgerInvoice, ...]
     kept: Decimal
-    lines: list[Line] = field(default_factory=list)
+    lines: list[BankLine] = field(default_factory=list)
 
     @property
     def expected(self) -> Decimal:
@@ -36,32 +36,34 @@ class Settlement:
         return self.received - self.expected
 
 
-def settle(bills: list[Bill], lines: list[Line], terms: Terms) -> tuple[list[Settlement], list[Line]]:
+def settle(
+    bills: list[LedgerInvoice], lines: list[BankLine], terms: ContractTerms
+) -> tuple[list[Settlement], list[BankLine]]:
     """One client's settlements, and those of its deposits that pay no invoice, or might pay several."""
     by_folio = {bill.id.rpartition("-")[2]: bill for bill in bills}
     by_uuid = {bill.uuid.partition("-")[0]: bill for bill in bills}
-    by_amount: defaultdict[Decimal, list[Bill]] = defaultdict(list)
+    by_amount: defaultdict[Decimal, list[LedgerInvoice]] = defaultdict(list)
     for bill in bills:
         by_amount[_less_fee(bill.owed, terms.kept)].append(bill)
 
-    def only_bill_of(amount: Decimal) -> tuple[Bill, ...]:
+    def only_bill_of(amount: Decimal) -> tuple[LedgerInvoice, ...]:
         return tuple(by_amount[amount]) if len(by_amount[amount]) == 1 else ()
 
-    paid: defaultdict[tuple[Bill, ...], list[Line]] = defaultdict(list)
+    paid: defaultdict[tuple[LedgerInvoice, ...], list[BankLine]] = defaultdict(list)
     for line in lines:
         named = tuple(by_uuid[word] for word in line.concept.split() if word in by_uuid)
         numbered = tuple(by_folio[folio] for folio in re.findall(r"\d+", line.concept) if folio in by_folio)
         paid[named or numbered or only_bill_of(line.pesos)].append(line)
-    strays = paid.pop((), [])
+    unapplied = paid.pop((), [])
     # The two parts of a payment come close together, so the nearest pairs are tried first.
-    for pair in sorted(combinations(strays, 2), key=lambda pair: pair[1].date - pair[0].date):
-        if all(line in strays for line in pair) and (whole := only_bill_of(pair[0].pesos + pair[1].pesos)):
+    for pair in sorted(combinations(unapplied, 2), key=lambda pair: pair[1].date - pair[0].date):
+        if all(line in unapplied for line in pair) and (whole := only_bill_of(pair[0].pesos + pair[1].pesos)):
             paid[whole] += pair
-            strays = [line for line in strays if line not in pair]
+            unapplied = [line for line in unapplied if line not in pair]
 
     settled = {bill for together in paid for bill in together}
     unpaid = [Settlement((bill,), terms.kept) for bill in bills if bill.owed and bill not in settled]
-    return [*(Settlement(together, terms.kept, paid[together]) for together in paid), *unpaid], strays
+    return [*(Settlement(together, terms.kept, paid[together]) for together in paid), *unpaid], unapplied
 
 
 def _less_fee(owed: Decimal, kept: Decimal) -> Decimal:

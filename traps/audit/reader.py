@@ -16,7 +16,7 @@ class IllegibleError(XoloError):
     """A term that every such file holds could not be made out."""
 
 
-class Reader:
+class WorkspaceReader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.wording = _wording_of(folder)

@@ -11,7 +11,7 @@ from generator.simulation.contracts import amend
 from generator.wording import wording_in
 from generator.writers.contract_text import draft_amendment
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, in_document
 
 if TYPE_CHECKING:
@@ -25,21 +25,21 @@ SAYS = {
 }
 
 
-class Amendment:
+class AmendmentTrap:
     summary = "An amendment changes the fee, but its own conflict clause keeps the original terms."
     twins: tuple[str, ...] = ("valid_amendment",)
 
-    def plant(self, site: Site) -> Entry:
+    def plant(self, planter: Planter) -> Entry:
         """At stake is the increase, with IVA, up to closing."""
-        books = site.books
+        books = planter.books
         client = first(
             client
-            for client in site.clients()
+            for client in planter.clients()
             if client.contract.start.month == 1 and bool(client.contract.amendment) == books.hard
         )
-        site.claim(client)
+        planter.claim(client)
         contract = client.contract
-        amendment = contract.amendment or amend(books, client, site.dice)
+        amendment = contract.amendment or amend(books, client, planter.rng)
         amendment.prevails = False
         months = books.closing.month - amendment.effective.month + 1
         return Entry(
@@ -59,8 +59,8 @@ class Amendment:
                     id=change.id, client=change.name, old=printed(change.old_fee), new=printed(change.fee)
                 ),
             )
-            for change in audit.papers.amendments
-            if any(change.paper.says(clause) for clause in _self_defeating_clauses(audit.language))
+            for change in audit.documents.amendments
+            if any(change.pdf.says(clause) for clause in _self_defeating_clauses(audit.language))
         ]
 
     def evidence(self, entry: Entry, key: Key) -> list[Clue]:

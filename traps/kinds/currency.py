@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from generator.money import decimal, in_dollars, printed, times
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, deposit_clue, in_bank
 
 if TYPE_CHECKING:
@@ -24,18 +24,18 @@ SAYS = {
 }
 
 
-class Currency:
+class CurrencyTrap:
     summary = "One deposit came in US dollars."
     twins: tuple[str, ...] = ("dollar_contract",)
 
-    def plant(self, site: Site) -> Entry:
-        if site.books.hard:
-            invoice = first(i for i in site.invoices(arrangement="dollar_projects") if not i.project)
+    def plant(self, planter: Planter) -> Entry:
+        if planter.books.hard:
+            invoice = first(i for i in planter.invoices(arrangement="dollar_projects") if not i.project)
         else:
-            invoice = first(site.lone_invoices())
-        site.claim(invoice.client)
+            invoice = first(planter.lone_invoices())
+        planter.claim(invoice.client)
         wire = invoice.movements[0]
-        rates = count(site.teller.buying_rate(wire.date))
+        rates = count(planter.account.buying_rate(wire.date))
         wire.rate = first(rate for rate in rates if times(in_dollars(wire.pesos, rate), rate) == wire.pesos)
         wire.dollars = in_dollars(wire.pesos, wire.rate)
         return Entry(invoice=invoice.id, deposit=wire.id, at_stake=decimal(invoice.total))

@@ -6,11 +6,11 @@ Matching by amount settles that one; only the UUID in their concept shows which 
 
 from typing import TYPE_CHECKING
 
-from generator.books import Invoice
+from generator.books import IssuedInvoice
 from generator.days import after
 from generator.money import decimal, printed
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, deposit_clue
 
 if TYPE_CHECKING:
@@ -24,13 +24,13 @@ SAYS = {
 }
 
 
-class Duplicate:
+class DuplicateTrap:
     summary = "One invoice was collected twice."
     twins: tuple[str, ...] = ("reversed", "split")
 
-    def plant(self, site: Site) -> Entry:
-        invoice = _pay_again_in_parts(site) if site.books.hard else _pay_again(site)
-        site.claim(invoice.client)
+    def plant(self, planter: Planter) -> Entry:
+        invoice = _pay_again_in_parts(planter) if planter.books.hard else _pay_again(planter)
+        planter.claim(invoice.client)
         deposits = tuple(deposit.id for deposit in invoice.movements)
         return Entry(invoice=invoice.id, deposits=deposits, at_stake=decimal(invoice.total))
 
@@ -49,24 +49,26 @@ class Duplicate:
         return [deposit_clue("one of the deposits", deposit, key) for deposit in entry.deposits]
 
 
-def _pay_again(site: Site) -> Invoice:
-    invoice = first(invoice for invoice in site.lone_invoices() if not _open_equals(invoice))
-    site.teller.receive((invoice,), after(invoice.movements[0].date, site.dice.between(3, 9)), invoice.total)
+def _pay_again(planter: Planter) -> IssuedInvoice:
+    invoice = first(invoice for invoice in planter.lone_invoices() if not _open_equals(invoice))
+    planter.account.receive(
+        (invoice,), after(invoice.movements[0].date, planter.rng.between(3, 9)), invoice.total
+    )
     return invoice
 
 
-def _pay_again_in_parts(site: Site) -> Invoice:
-    latest_first = sorted(site.lone_invoices(), key=lambda invoice: invoice.date, reverse=True)
+def _pay_again_in_parts(planter: Planter) -> IssuedInvoice:
+    latest_first = sorted(planter.lone_invoices(), key=lambda invoice: invoice.date, reverse=True)
     invoice, equal = first(
         (invoice, equal) for invoice in latest_first for equal in _open_equals(invoice) if not equal.project
     )
     day = max(equal.date, invoice.movements[0].date)
-    for pesos in site.teller.two_parts(invoice):
-        day = after(day, site.dice.between(4, 8))
-        site.teller.receive((invoice,), day, pesos, "uuid")
+    for pesos in planter.account.two_parts(invoice):
+        day = after(day, planter.rng.between(4, 8))
+        planter.account.receive((invoice,), day, pesos, "uuid")
     return invoice
 
 
-def _open_equals(invoice: Invoice) -> list[Invoice]:
+def _open_equals(invoice: IssuedInvoice) -> list[IssuedInvoice]:
     """The client's unpaid invoices of the same amount."""
     return [other for other in invoice.client.invoices if other.owed == invoice.total and not other.movements]

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from generator.books import Company
 from generator.money import decimal
-from generator.randomness import Dice
+from generator.randomness import SeededRandom
 from generator.text import fold
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, in_bank, in_crm
 
 if TYPE_CHECKING:
@@ -32,19 +32,19 @@ SAYS = {
 }
 
 
-class Name:
+class NameTrap:
     summary = "One client's name is spelled differently in the bank."
     twins: tuple[str, ...] = ("near_name",)
 
-    def plant(self, site: Site) -> Entry:
+    def plant(self, planter: Planter) -> Entry:
         """At stake is what a join by name loses: all that the client paid."""
         client, spelling = first(
             (client, spelling)
-            for client in site.clients()
+            for client in planter.clients()
             if sum(bool(invoice.movements) for invoice in client.invoices) > 1
-            for spelling in _misspellings(client.company, site.dice)
+            for spelling in _misspellings(client.company, planter.rng)
         )
-        site.claim(client)
+        planter.claim(client)
         client.company.bank_name = spelling
         movements = {movement for invoice in client.invoices for movement in invoice.movements}
         return Entry(client=client.id, at_stake=decimal(sum(movement.pesos for movement in movements)))
@@ -70,8 +70,8 @@ class Name:
         return [in_crm("the CRM's spelling", key, right), in_bank("the bank's spelling", key, wrong)]
 
 
-def _misspellings(company: Company, dice: Dice) -> Iterator[str]:
+def _misspellings(company: Company, rng: SeededRandom) -> Iterator[str]:
     word = fold(company.word).upper()
-    for sound, letter in dice.shuffled(SAME_SOUND.items()):
+    for sound, letter in rng.shuffled(SAME_SOUND.items()):
         if re.search(sound, word):
             yield company.bank_name.replace(word, re.sub(sound, letter, word, count=1))

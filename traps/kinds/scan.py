@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from generator.books import Client
+from generator.books import FirmClient
 from generator.money import PERCENT, PESO, decimal, times, with_iva
 from generator.resources import resource
 from generator.writers.contract_text import draft_contract
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, in_document
 
 if TYPE_CHECKING:
@@ -27,13 +27,13 @@ SAYS = {
 }
 
 
-class Term(Struct, frozen=True):
+class ScanTerm(Struct, frozen=True):
     stake: Literal["share_of_billing", "pesos", "months_of_fees", "days_of_fees"]
     numbers: list[int]
     fact: dict[str, str]
     text: dict[str, str]
 
-    def cost(self, number: int, client: Client) -> int:
+    def cost(self, number: int, client: FirmClient) -> int:
         monthly = with_iva(client.contract.fee)
         return {
             "share_of_billing": times(sum(invoice.owed for invoice in client.invoices), number * PERCENT),
@@ -43,16 +43,18 @@ class Term(Struct, frozen=True):
         }[self.stake]
 
 
-class Scan:
+class ScanTrap:
     summary = "One contract is only an image, and holds a term that stands nowhere else."
     twins: tuple[str, ...] = ("scanned_copy",)
 
-    def plant(self, site: Site) -> Entry:
-        books = site.books
-        client = first(client for client in site.clients() if bool(client.contract.amendment) == books.hard)
-        site.claim(client)
+    def plant(self, planter: Planter) -> Entry:
+        books = planter.books
+        client = first(
+            client for client in planter.clients() if bool(client.contract.amendment) == books.hard
+        )
+        planter.claim(client)
         client.contract.scanned = True
-        fact, cost = _raise_penalty(site, client) if books.hard else _add_term(site, client)
+        fact, cost = _raise_penalty(planter, client) if books.hard else _add_term(planter, client)
         return Entry(
             document=client.contract.id,
             only_in_image=(fact,),
@@ -61,16 +63,16 @@ class Scan:
         )
 
     def detect(self, audit: "Audit") -> list[Finding]:
-        contracts = audit.papers.contracts.values()
-        legible = {fact for paper in audit.papers.all if not paper.scanned for fact in paper.quantities}
+        contracts = audit.documents.contracts.values()
+        legible = {fact for pdf in audit.documents.all if not pdf.scanned for fact in pdf.quantities}
         findings = []
-        for contract in (contract for contract in contracts if contract.paper.scanned):
+        for contract in (contract for contract in contracts if contract.pdf.scanned):
             clause = contract.early_exit or contract.special
-            facts = tuple(f for f in contract.paper.quantities if f in clause and f not in legible)
+            facts = tuple(f for f in contract.pdf.quantities if f in clause and f not in legible)
             text = SAYS[audit.language].format(
                 id=contract.id,
                 client=contract.name,
-                file=contract.paper.file,
+                file=contract.pdf.file,
                 facts=", ".join(facts),
                 term=clause,
             )
@@ -81,20 +83,20 @@ class Scan:
         return [in_document("the term that only the image holds", entry, key, *entry.only_in_image)]
 
 
-def _add_term(site: Site, client: Client) -> tuple[str, int]:
+def _add_term(planter: Planter, client: FirmClient) -> tuple[str, int]:
     """Returns the term's fact, and its cost."""
-    language = site.books.wording.language
-    term = site.dice.pick(resource("traps.kinds", "scan_terms.toml", dict[str, list[Term]])["terms"])
-    amounts = {abs(movement.pesos) for movement in site.books.movements.values()}
-    number = first(n for n in site.dice.shuffled(term.numbers) if n * PESO not in amounts)
+    language = planter.books.wording.language
+    term = planter.rng.pick(resource("traps.kinds", "scan_terms.toml", dict[str, list[ScanTerm]])["terms"])
+    amounts = {abs(movement.pesos) for movement in planter.books.movements.values()}
+    number = first(n for n in planter.rng.shuffled(term.numbers) if n * PESO not in amounts)
     fact = term.fact[language].format(number=number)
     client.contract.special = term.text[language].format(fact=fact)
     return fact, term.cost(number, client)
 
 
-def _raise_penalty(site: Site, client: Client) -> tuple[str, int]:
+def _raise_penalty(planter: Planter, client: FirmClient) -> tuple[str, int]:
     """To more than all the contract's fees. Returns the fact, and the cost."""
     contract = client.contract
-    contract.exit_penalty = site.dice.pick([42, 45, 48, 54, 60])
-    fact = site.books.wording.legal.months.format(number=contract.exit_penalty)
+    contract.exit_penalty = planter.rng.pick([42, 45, 48, 54, 60])
+    fact = planter.books.wording.legal.months.format(number=contract.exit_penalty)
     return fact, contract.exit_penalty * with_iva(contract.fee_on(contract.end))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from generator.money import PESO, decimal, printed
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, deposit_clue, in_crm
 
 if TYPE_CHECKING:
@@ -23,22 +23,22 @@ SAYS = {
 }
 
 
-class Transposed:
+class TransposedTrap:
     summary = "One deposit has two adjacent digits swapped."
     twins: tuple[str, ...] = ("stated_fee",)
 
-    def plant(self, site: Site) -> Entry:
-        hard = site.books.hard
-        invoices = site.invoices(arrangement="stated_fee") if hard else site.lone_invoices()
-        totals = {invoice.total for invoice in site.books.invoices}
+    def plant(self, planter: Planter) -> Entry:
+        hard = planter.books.hard
+        invoices = planter.invoices(arrangement="stated_fee") if hard else planter.lone_invoices()
+        totals = {invoice.total for invoice in planter.books.invoices}
         deposit, wrong = first(
             (deposit, wrong)
             for deposit in (invoice.movements[0] for invoice in invoices)
             if not hard or len(deposit.invoices) > 1
-            for wrong in site.dice.shuffled(_swaps(deposit.pesos))
+            for wrong in planter.rng.shuffled(_swaps(deposit.pesos))
             if _suits(deposit.pesos - wrong, hard=hard) and wrong not in totals
         )
-        site.claim(deposit.invoices[0].client)
+        planter.claim(deposit.invoices[0].client)
         gap, deposit.pesos = abs(deposit.pesos - wrong), wrong
         return _entry(deposit.id, [invoice.id for invoice in deposit.invoices], at_stake=decimal(gap))
 

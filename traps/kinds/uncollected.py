@@ -7,11 +7,11 @@ returned. The firm itself refunded the third's payment, among its transfers to s
 from itertools import product
 from typing import TYPE_CHECKING
 
-from generator.books import Invoice
+from generator.books import IssuedInvoice
 from generator.days import after
 from generator.money import PESO, decimal, printed
 from traps.key import Entry, Key
-from traps.planter import Site, first
+from traps.planter import Planter, first
 from traps.trap import Clue, Finding, in_bank, in_crm
 
 if TYPE_CHECKING:
@@ -24,23 +24,23 @@ SAYS = {
 }
 
 
-class Uncollected:
+class UncollectedTrap:
     summary = "Three invoices are past due and were never paid."
     twins: tuple[str, ...] = ("cancelled", "credit", "paid_by_parent")
 
-    def plant(self, site: Site) -> Entry:
-        lone = site.lone_invoices()[:60]
+    def plant(self, planter: Planter) -> Entry:
+        lone = planter.lone_invoices()[:60]
         pools = [lone[0::3], lone[1::3], lone[2::3]]
-        if site.books.hard:
-            pools = [site.invoices("credit_cancelled"), site.invoices("reversed"), lone]
+        if planter.books.hard:
+            pools = [planter.invoices("credit_cancelled"), planter.invoices("reversed"), lone]
         invoices = first(
             three
             for three in product(*pools)
             if sum(i.total for i in three) in TOGETHER and len({i.client for i in three}) == 3
         )
         for invoice in invoices:
-            site.claim(invoice.client)
-            _undo_payment(site, invoice)
+            planter.claim(invoice.client)
+            _undo_payment(planter, invoice)
         return Entry(
             invoices=tuple(sorted(invoice.id for invoice in invoices)),
             at_stake=decimal(sum(invoice.total for invoice in invoices)),
@@ -71,11 +71,11 @@ class Uncollected:
         return [*invoices, in_bank("what those clients did pay", key, *deposits), *returns]
 
 
-def _undo_payment(site: Site, invoice: Invoice) -> None:
+def _undo_payment(planter: Planter, invoice: IssuedInvoice) -> None:
     payment = first(m for m in invoice.movements if m.pesos > 0 and not m.returned)
-    if site.books.hard and not invoice.story:
-        concept = site.books.wording.bank.refund.format(tracking=payment.tracking)
-        day = after(payment.date, site.dice.between(2, 6))
-        site.teller.send(invoice.client.company, day, payment.pesos, concept, (invoice,))
+    if planter.books.hard and not invoice.complication:
+        concept = planter.books.wording.bank.refund.format(tracking=payment.tracking)
+        day = after(payment.date, planter.rng.between(2, 6))
+        planter.account.send(invoice.client.company, day, payment.pesos, concept, (invoice,))
     else:
-        site.teller.erase(payment)
+        planter.account.erase(payment)

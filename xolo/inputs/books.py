@@ -8,24 +8,24 @@ from traps.key import Key
 from traps.recipe import Recipe
 
 
-class Books(NamedTuple):
+class BookFiles(NamedTuple):
     files: dict[str, bytes]
     key: Key
 
 
-def build_books(recipe: Recipe) -> Books:
+def build_books(recipe: Recipe) -> BookFiles:
     from traps.planting import files_and_key
 
-    return Books(*files_and_key(recipe))
+    return BookFiles(*files_and_key(recipe))
 
 
-class Shelf:
+class BooksCache:
     """A sweep goes seed by seed, so only the last few sets are kept."""
 
     def __init__(self, size: int) -> None:
         self._books = functools.lru_cache(maxsize=size)(build_books)
         self._lock = threading.Lock()
 
-    def books(self, recipe: Recipe) -> Books:
+    def books(self, recipe: Recipe) -> BookFiles:
         with self._lock:
             return self._books(recipe)

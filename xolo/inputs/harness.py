@@ -8,7 +8,7 @@ from typing import NamedTuple
 from generator.errors import InputError
 from xolo.files.places import bundled
 from xolo.files.writing import write_files
-from xolo.inputs.harness_files import Project
+from xolo.inputs.harness_files import HarnessCollector
 from xolo.inputs.lookup import path_of
 
 
@@ -48,13 +48,13 @@ def harness_in(workspace: Path) -> Harness:
     """A folder's harness, even if it has none. An unchanged copy of a bundled one goes by that one's name."""
     harness = _read(workspace.resolve())
     names = bundled_harnesses()
-    for rung in map(load_harness, names):
-        if rung.hash == harness.hash:
-            return harness._replace(label=rung.label)
+    for known in map(load_harness, names):
+        if known.hash == harness.hash:
+            return harness._replace(label=known.label)
     return harness._replace(label=f"./{harness.label}") if harness.label in names else harness
 
 
-def lay(files: Mapping[str, bytes], workspace: Path) -> None:
+def write_harness(files: Mapping[str, bytes], workspace: Path) -> None:
     """Write a harness's files into a workspace. A file that is already there, as the books are, stays."""
     new = {name: content for name, content in files.items() if not (workspace / name).exists()}
     write_files(new, workspace)
@@ -65,9 +65,9 @@ def lay(files: Mapping[str, bytes], workspace: Path) -> None:
 
 
 def _read(folder: Path) -> Harness:
-    project = Project(folder)
-    files = dict(sorted(project.files.items()))
+    collected = HarnessCollector(folder)
+    files = dict(sorted(collected.files.items()))
     digest = hashlib.sha256()
     for name, content in files.items():
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
-    return Harness(folder.name, files, digest.hexdigest()[:12], project.left_out)
+    return Harness(folder.name, files, digest.hexdigest()[:12], collected.left_out)

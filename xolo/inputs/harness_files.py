@@ -54,7 +54,7 @@ def _among(patterns: list[str], name: str) -> bool:
     return _compiled(tuple(patterns)).match_file(name.lower())
 
 
-class Project:
+class HarnessCollector:
     def __init__(self, folder: Path) -> None:
         self.files: dict[str, bytes] = {}
         self.left_out: dict[str, str] = {}

@@ -39,7 +39,7 @@ def make_workspace(
 ) -> Workspace:
     """Write the books into a new or empty folder, and their key where an agent there will not come on it."""
     from xolo.inputs.books import build_books
-    from xolo.inputs.harness import lay
+    from xolo.inputs.harness import write_harness
 
     folder = (expanded(folder) if folder else _new_folder()).resolve()
     key_file = key_file and expanded(key_file).resolve()
@@ -57,7 +57,7 @@ def make_workspace(
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, msgspec.json.format(msgspec.json.encode(books.key), indent=1))
     write_files(books.files, folder)
-    lay(dict(harness or {}), folder)
+    write_harness(dict(harness or {}), folder)
     write_files({MARKER: f"{fingerprint}\n".encode()}, folder)
     write_atomically(_birth_record(folder), os.fsencode(folder))
     return Workspace(folder, books.key, key_file or _key_file(fingerprint))
@@ -89,7 +89,7 @@ def key_of(workspace: Path) -> Key:
     return load_key(path)
 
 
-def other_books(key: Key, place: Path) -> str | None:
+def key_mismatch(key: Key, place: Path) -> str | None:
     """What to say if this file or folder is in a workspace, and the key is not that workspace's."""
     folder = workspace_around(place)
     if folder and key.sources and _marked(folder) not in (None, _fingerprint(key)):

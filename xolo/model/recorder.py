@@ -8,7 +8,7 @@ from typing import Protocol
 
 from xolo.model.transcript import Status, Step, Transcript, Usage
 
-_GLANCE = 0.1
+_POLL_SECONDS = 0.1
 
 
 class Stop(Exception):
@@ -33,7 +33,7 @@ class Supervisor(Protocol):
     def check(self) -> None:
         """Raise `Stop` if the sweep was stopped."""
 
-    def clearance(self) -> float:
+    def seconds_to_wait(self) -> float:
         """The seconds to wait before a request. Raises `Stop` if it may not be made at all."""
 
     def hold(self, seconds: float) -> None:
@@ -71,7 +71,7 @@ class Recorder:
     def before_request(self) -> None:
         """Call before each request to a model. Waits out a rate limit; raises `Stop` past the budget."""
         self.check()
-        while self._supervisor and (seconds := self._supervisor.clearance()) > 0:
+        while self._supervisor and (seconds := self._supervisor.seconds_to_wait()) > 0:
             self._wait(seconds)
 
     def back_off(self, seconds: float) -> None:
@@ -104,5 +104,5 @@ class Recorder:
         until = time.monotonic() + seconds
         with self.paused():
             while (left := until - time.monotonic()) > 0:
-                time.sleep(min(left, _GLANCE))
+                time.sleep(min(left, _POLL_SECONDS))
                 self.check()

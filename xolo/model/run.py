@@ -79,7 +79,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """Changed files that were not kept, each with the reason."""
 
 
-def remains_of(spec: Spec, transcript: Transcript) -> Evidence:
+def partial_evidence(spec: Spec, transcript: Transcript) -> Evidence:
     """What is left of a run whose process was lost. A response that was on its way was never counted."""
     unseen = [Usage(model=spec.arm.model, cut=True)] if spec.arm.model and transcript.steps else []
     return Evidence(transcript=replace(transcript, responses=transcript.responses + unseen), files={})

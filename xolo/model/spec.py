@@ -59,7 +59,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
         return self.arm.model is None and self.arm.agent != BY_HAND
 
     @property
-    def pool(self) -> str:
+    def arm_hash(self) -> str:
         """Runs may be averaged together if, and only if, this is equal."""
         arm, books = self.arm, self.books
         # Stores are searched by this hash, so the order and form of its parts are part of their format.
@@ -73,7 +73,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def identity(self) -> str:
         """Equal for every attempt at the same run, so that a finished one is never paid for again."""
-        return _short_hash(self.pool, self.books.seed, self.repeat)
+        return _short_hash(self.arm_hash, self.books.seed, self.repeat)
 
     @property
     def label(self) -> str:

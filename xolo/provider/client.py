@@ -14,7 +14,7 @@ from xolo.provider.stream import Response
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
-_GLANCE = 0.25
+_POLL_SECONDS = 0.25
 
 
 def connect() -> "Anthropic":
@@ -46,10 +46,10 @@ def _attempt(body: bytes, recorder: Recorder, silence: float) -> Response | Fail
     from xolo.provider import sdk
 
     recorder.transcript.program = sdk.PROGRAM
-    reader = sdk.Reader(connect(), body, silence)
+    reader = sdk.StreamReader(connect(), body, silence)
     done = background.start(reader.run)
     try:
-        while not done.wait(_GLANCE):
+        while not done.wait(_POLL_SECONDS):
             recorder.check()
     finally:
         reader.wanted = False

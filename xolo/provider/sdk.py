@@ -37,7 +37,7 @@ def failure_of(error: Exception) -> Failure:
     return outage("The API's response cannot be read", repr(error))
 
 
-class Reader:
+class StreamReader:
     """Reads one stream, on another thread, so that a silent server cannot keep a run from stopping."""
 
     def __init__(self, client: anthropic.Anthropic, body: bytes, silence: float) -> None:

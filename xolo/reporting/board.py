@@ -15,7 +15,7 @@ from xolo.reporting.wording import phrase
 from xolo.text.numbers import count
 
 
-class Table(Struct, frozen=True):
+class BoardTable(Struct, frozen=True):
     """The arms that worked on one kind of books, and were scored by one version of the grader."""
 
     title: str
@@ -26,42 +26,42 @@ class Table(Struct, frozen=True):
     """Best first."""
 
 
-class Group(Struct, frozen=True):
-    """The runs behind a `Table`, by the label of their arm, in the order that the arms were first run."""
+class BoardGroup(Struct, frozen=True):
+    """The runs behind a `BoardTable`, by the label of their arm, the earliest arm first."""
 
     title: str
     shared: str
     grader: int | None
     arms: dict[str, list[Run]]
 
-    def table(self) -> Table:
+    def table(self) -> BoardTable:
         arms = sorted((summarise(label, runs) for label, runs in self.arms.items()), key=_rank)
-        return Table(self.title, self.shared, self.grader, arms)
+        return BoardTable(self.title, self.shared, self.grader, arms)
 
 
-def board_of(runs: Sequence[Run]) -> list[Table]:
+def board_of(runs: Sequence[Run]) -> list[BoardTable]:
     return [group.table() for group in groups_of(runs)]
 
 
-def pools_of(runs: Sequence[Run]) -> list[list[Run]]:
-    """The runs that may be averaged together, in the order that each pool was first run."""
-    pools: defaultdict[str, list[Run]] = defaultdict(list)
+def runs_by_arm(runs: Sequence[Run]) -> list[list[Run]]:
+    """The runs that may be averaged together, in the order that each arm was first run."""
+    by_arm: defaultdict[str, list[Run]] = defaultdict(list)
     for run in runs:
-        pools[run.spec.pool].append(run)
-    return list(pools.values())
+        by_arm[run.spec.arm_hash].append(run)
+    return list(by_arm.values())
 
 
-def groups_of(runs: Sequence[Run]) -> list[Group]:
+def groups_of(runs: Sequence[Run]) -> list[BoardGroup]:
     graders = {run.grade.version for run in runs if run.grade}
     tables: defaultdict[tuple[Recipe, int | None], list[list[Run]]] = defaultdict(list)
-    for pool in pools_of(runs):
-        for grader, arm in _by_grader(pool, max(graders, default=None)).items():
-            tables[replace(pool[0].spec.books, seed=0), grader].append(arm)
+    for arm_runs in runs_by_arm(runs):
+        for grader, arm in _by_grader(arm_runs, max(graders, default=None)).items():
+            tables[replace(arm_runs[0].spec.books, seed=0), grader].append(arm)
     groups = []
     for (books, grader), arms in tables.items():
         title = books_title(books) + (f", grader version {grader}" if len(graders) > 1 else "")
         shared, labels = _labels([arm[-1].spec for arm in arms])
-        groups.append(Group(title, shared, grader, dict(zip(labels, arms, strict=True))))
+        groups.append(BoardGroup(title, shared, grader, dict(zip(labels, arms, strict=True))))
     return groups
 
 
@@ -96,12 +96,12 @@ def notes_on(arm: Summary) -> list[str]:
     return [note for note in notes if isinstance(note, str)]
 
 
-def _by_grader(pool: Sequence[Run], newest: int | None) -> dict[int | None, list[Run]]:
+def _by_grader(arm_runs: Sequence[Run], newest: int | None) -> dict[int | None, list[Run]]:
     """An attempt with no grade stays with the run that redid it."""
-    redone = {(run.spec.books.seed, run.spec.repeat): run.grade.version for run in pool if run.grade}
+    redone = {(run.spec.books.seed, run.spec.repeat): run.grade.version for run in arm_runs if run.grade}
     usual = max(redone.values(), default=newest)
     arms: defaultdict[int | None, list[Run]] = defaultdict(list)
-    for run in pool:
+    for run in arm_runs:
         slot = run.spec.books.seed, run.spec.repeat
         grader = run.grade.version if run.grade else redone.get(slot, usual)
         arms[grader].append(run)
@@ -138,7 +138,7 @@ def _edits(specs: Sequence[Spec]) -> list[str]:
             for edit, value in zip(edits, values, strict=True):
                 edit.append(f"{part} version {order[value]}")
     names = [", ".join(edit) for edit in edits]
-    return names if len(set(names)) == len(names) else [f"arm {spec.pool}" for spec in specs]
+    return names if len(set(names)) == len(names) else [f"arm {spec.arm_hash}" for spec in specs]
 
 
 def _rank(arm: Summary) -> tuple[bool, float, float]:

@@ -1,4 +1,4 @@
-"""The story of one run as it may be shown: brief, plan, transcript, files and autopsy."""
+"""One run in detail, as it may be shown: its transcript, files, denials and autopsy."""
 
 import sys
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ SPOKEN: tuple[Kind, ...] = ("prompt", "plan", "reply")
 LARGEST_PREVIEWED = 200_000
 
 
-class Line(Struct, frozen=True, omit_defaults=True):
+class ShownStep(Struct, frozen=True, omit_defaults=True):
     """A step of the transcript."""
 
     number: int
@@ -42,7 +42,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
         return " · ".join(filter(None, (self.subagent and f"subagent {self.subagent}", what, self.tool)))
 
 
-class File(Struct, frozen=True):
+class ShownFile(Struct, frozen=True):
     name: str
     size: int
     text: str
@@ -55,22 +55,22 @@ class Denial(Struct, frozen=True):
     reason: str
 
 
-class Dossier(Struct, frozen=True, kw_only=True):
-    veiled: bool
+class RunDetails(Struct, frozen=True, kw_only=True):
+    masked: bool
     program: str | None
     responses: list[Usage]
-    lines: list[Line]
+    lines: list[ShownStep]
     steps_cut: int
-    files: list[File]
+    files: list[ShownFile]
     files_cut: int
     denials: list[Denial]
     autopsy: list[Diagnosis]
 
-    def said(self, kind: Kind) -> list[Line]:
+    def said(self, kind: Kind) -> list[ShownStep]:
         return [line for line in self.lines if line.kind == kind and not line.subagent]
 
 
-class Room(Struct, frozen=True, kw_only=True):
+class SizeLimits(Struct, frozen=True, kw_only=True):
     """How much of a run to keep."""
 
     spoken: int
@@ -83,19 +83,23 @@ class Room(Struct, frozen=True, kw_only=True):
     files: int
 
 
-def dossier_of(run: Run, store: Store, room: Room, *, reveal: bool, spoiler: bool = False) -> Dossier:
+def details_of(
+    run: Run, store: Store, sizes: SizeLimits, *, reveal: bool, spoiler: bool = False
+) -> RunDetails:
     evidence, key = store.evidence(run), store.key(run)
     steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
     diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal) if run.grade else []
-    lines = _lines(steps, room, shown, cited={diagnosis.step for diagnosis in diagnoses})
-    names = list(evidence.files)[: room.files]
+    lines = _lines(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
+    names = list(evidence.files)[: sizes.files]
     files = []
     for name in names:
         data = evidence.files[name]
-        text, cut = _clipped(_preview(name, data), room.in_files // len(names)) if room.in_files else ("", 0)
-        files.append(File(shown.text(name), len(data), shown.text(text), cut))
-    return Dossier(
-        veiled=shown.veiled,
+        text, cut = (
+            _clipped(_preview(name, data), sizes.in_files // len(names)) if sizes.in_files else ("", 0)
+        )
+        files.append(ShownFile(shown.text(name), len(data), shown.text(text), cut))
+    return RunDetails(
+        masked=shown.masked,
         program=evidence.transcript.program,
         responses=evidence.transcript.responses,
         lines=lines,
@@ -107,21 +111,23 @@ def dossier_of(run: Run, store: Store, room: Room, *, reveal: bool, spoiler: boo
     )
 
 
-def _lines(steps: Sequence[Step], room: Room, shown: Disclosure, cited: set[int | None]) -> list[Line]:
+def _lines(
+    steps: Sequence[Step], sizes: SizeLimits, shown: Disclosure, cited: set[int | None]
+) -> list[ShownStep]:
     kept = [
         (number, step, _text_of(step), step.kind in SPOKEN)
         for number, step in enumerate(steps, 1)
-        if number <= room.steps or step.kind in SPOKEN or number in cited
+        if number <= sizes.steps or step.kind in SPOKEN or number in cited
     ]
     limits = {
         spoken: _fair_share([len(text) for *_, text, said in kept if said == spoken], total)
-        for spoken, total in ((True, room.spoken), (False, room.other))
+        for spoken, total in ((True, sizes.spoken), (False, sizes.other))
     }
     lines = []
     for number, step, whole, spoken in kept:
         text, cut = _clipped(whole, limits[spoken])
         text = shown.step(Step(step.kind, text)).text
-        lines.append(Line(number, step.kind, text, cut, step.tool, step.subagent, step.failed))
+        lines.append(ShownStep(number, step.kind, text, cut, step.tool, step.subagent, step.failed))
     return lines
 
 

@@ -69,7 +69,7 @@ def row_of(run: Run) -> dict[str, Cell]:
         "invoices": books.invoices,
         "generator_version": books.version,
         "grader_version": grade and grade.version,
-        "pool": spec.pool,
+        "pool": spec.arm_hash,
         **{f"trap_{trap}": outcome for trap, outcome in outcomes(run).items()},
     }
 

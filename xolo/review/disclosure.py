@@ -9,7 +9,7 @@ from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.transcript import Step
 from xolo.review.masking import mask
-from xolo.text.privacy import Privacy, throughout
+from xolo.text.privacy import Privacy, map_strings
 
 
 class Disclosure:
@@ -20,21 +20,21 @@ class Disclosure:
 
     def __init__(self, run: Run, key: Key, *, reveal: bool, spoiler: bool = False) -> None:
         found = run.grade.traps("found") if run.grade and not spoiler else []
-        self.veiled = not reveal and any(trap not in found for trap in key.traps)
+        self.masked = not reveal and any(trap not in found for trap in key.traps)
         self._keep = records_in(key, found)
         self._key = key
         self._private = Privacy()
 
     def text(self, text: str) -> str:
-        return self._private(mask(text, self._key, self._keep) if self.veiled else text)
+        return self._private(mask(text, self._key, self._keep) if self.masked else text)
 
     def step(self, step: Step) -> Step:
         if step.kind == "prompt":  # the user's own words tell the user nothing
             return replace(step, text=self._private(step.text))
-        return replace(step, text=self.text(step.text), arguments=throughout(step.arguments, self.text))
+        return replace(step, text=self.text(step.text), arguments=map_strings(step.arguments, self.text))
 
 
-def spoilers(runs: Sequence[Run], others: Iterable[Run]) -> set[str]:
+def spoiling_baselines(runs: Sequence[Run], others: Iterable[Run]) -> set[str]:
     """The ids of baselines' runs on books where a user's own run has still to find a trap."""
     baselines = [run for run in runs if run.spec.scripted]
     if not baselines:
@@ -44,7 +44,7 @@ def spoilers(runs: Sequence[Run], others: Iterable[Run]) -> set[str]:
     return {run.id for run in baselines if run.spec.books in unsolved}
 
 
-def unquoted(run: Run) -> Run:
+def without_quotes(run: Run) -> Run:
     """The run with its verdicts, and none of the passages behind them."""
     if not run.grade:
         return run

@@ -15,9 +15,9 @@ from xolo.model.spec import Job
 from xolo.model.transcript import Step, Usage
 from xolo.pricing.cost import price_if_possible
 from xolo.runs.budget import Budget, unpriced_note
-from xolo.runs.executors.protocol import Ending, Site
-from xolo.store.build import conclude, graded_if_possible
-from xolo.store.journal import Journal, Opening
+from xolo.runs.executors.protocol import AgentResult, Executor
+from xolo.store.build import build_run, graded_if_possible
+from xolo.store.journal import Journal, JournalHeader
 from xolo.store.rescue import shelter_for
 from xolo.store.runs import Store
 
@@ -54,11 +54,11 @@ class Attempt:
         """Its worker died, which says nothing about the job."""
         self._journal, self._control = journal, control
 
-    def make(self, site: Site, key: Key) -> None:
+    def make(self, executor: Executor, key: Key) -> None:
         """Give it a journal that is already claimed."""
         try:
             opening = self._journal.begin(self.job.spec, self._pointed(key), key)
-            self._keep(opening, site.perform(self.job, self))
+            self._keep(opening, executor.execute(self.job, self))
         except Exception as error:
             self._control.close(error)
         finally:
@@ -75,7 +75,7 @@ class Attempt:
         if self._control.aborted:
             raise Stop("interrupted", self._control.aborted)
 
-    def clearance(self) -> float:
+    def seconds_to_wait(self) -> float:
         self.check()
         if refusal := self._control.budget.refusal():
             raise Stop("interrupted", refusal)  # not "limit": the arm did not run out, so it is not scored
@@ -86,7 +86,7 @@ class Attempt:
 
     def _pointed(self, key: Key) -> tuple[str, ...]:
         arm, seed = self.job.spec.arm, self.job.spec.books.seed
-        if (known := self._control.pointed.get((self.job.spec.pool, seed))) is not None:
+        if (known := self._control.pointed.get((self.job.spec.arm_hash, seed))) is not None:
             return known
         texts = {f"The brief {arm.brief}": self.job.brief, "The correction": arm.correction or ""}
         for name, content in self.job.harness.items():
@@ -100,14 +100,14 @@ class Attempt:
                     f"Warning: {source} names a planted record of seed {seed}. "
                     "Its runs are marked as pointed, and that trap does not count as found by the harness."
                 )
-        return self._control.pointed.setdefault((self.job.spec.pool, seed), tuple(dict.fromkeys(pointed)))
+        return self._control.pointed.setdefault((self.job.spec.arm_hash, seed), tuple(dict.fromkeys(pointed)))
 
-    def _keep(self, opening: Opening, ending: Ending) -> None:
+    def _keep(self, opening: JournalHeader, ending: AgentResult) -> None:
         control, evidence = self._control, ending.evidence
         status, detail = ending.status, ending.detail
         if control.aborted and (status == "failed" or opening.spec.scripted):
             status, detail = "interrupted", control.aborted  # Ctrl-C reaches an agent's own programs too
-        self.run = conclude(
+        self.run = build_run(
             opening.spec,
             status,
             evidence,
@@ -127,7 +127,7 @@ class Attempt:
             self.run = graded_if_possible(self.run, evidence, opening.key)
             store.replace(self.run)
 
-    def _pass_on(self, ending: Ending, run: Run) -> None:
+    def _pass_on(self, ending: AgentResult, run: Run) -> None:
         self.lost = ending.then == "try again"
         if ending.then == "hold back":
             self.hold(_BREATHER)
@@ -147,7 +147,7 @@ class Attempt:
         return store
 
 
-def _pointed_by_person(ending: Ending, key: Key) -> list[str]:
+def _pointed_by_person(ending: AgentResult, key: Key) -> list[str]:
     return pointed_at(ending.owner_said, key) if ending.owner_said else []
 
 

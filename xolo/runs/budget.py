@@ -20,7 +20,7 @@ def require_price(model: str, otherwise: str = "") -> None:
         raise InputError(f"{_no_price(model)}, so the budget could not hold it. {_remedy(model)}{otherwise}")
 
 
-def vet_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
+def check_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
     """A note for each model with no known price. Under a budget that the user chose, one is refused."""
     models = dict.fromkeys(spec.arm.model for spec in specs)
     unpriced = [model for model in models if model and not is_priced(model)]
@@ -49,12 +49,12 @@ class Estimates:
     def learn(self, run: Run) -> None:
         if run.status in FINISHED and (run.cost.cost_usd is not None or self._cautious):
             amount = _counted(run.cost)
-            for group in (run.spec.pool, _kind(run.spec)):
+            for group in (run.spec.arm_hash, _kind(run.spec)):
                 self._totals[group] += amount
                 self._counts[group] += 1
 
     def of_arm(self, spec: Spec) -> Decimal | None:
-        return Decimal(0) if spec.scripted else self._mean(spec.pool)
+        return Decimal(0) if spec.scripted else self._mean(spec.arm_hash)
 
     def of(self, spec: Spec) -> Decimal | None:
         """From the same arm or, failing that, the same agent and model on books of the same level."""

@@ -7,9 +7,9 @@ from msgspec import Struct
 from generator.errors import XoloError
 from xolo.model.run import sum_if_known
 from xolo.model.spec import Job
-from xolo.runs.budget import Estimates, vet_prices
-from xolo.runs.executors.protocol import Site
-from xolo.runs.schedule import Schedule, vet
+from xolo.runs.budget import Estimates, check_prices
+from xolo.runs.executors.protocol import Executor
+from xolo.runs.schedule import Schedule, check_arms
 from xolo.store.runs import Store
 
 
@@ -29,26 +29,28 @@ class Forecast(Struct, frozen=True):
     notes: list[str]
 
 
-def forecast(schedule: Schedule, store: Store, site: Site, budget: Decimal | None) -> Forecast:
-    schedule = schedule.through(site.endpoint)
-    notes = [*schedule.notes, *vet_prices((job.spec for job in schedule.arms.values()), budget)]
+def forecast(schedule: Schedule, store: Store, executor: Executor, budget: Decimal | None) -> Forecast:
+    schedule = schedule.via_endpoint(executor.endpoint)
+    notes = [*schedule.notes, *check_prices((job.spec for job in schedule.arms.values()), budget)]
 
     def check(job: Job) -> list[str]:
         try:
-            return site.check(job)
+            return executor.check(job)
         except XoloError as error:  # a plan is worth seeing before there is a key or a sandbox
             notes.append(f"A real run would stop here: {error}")
             return []
 
-    notes += vet(schedule, check)
+    notes += check_arms(schedule, check)
     earlier = store.runs()
     estimates, wanted = Estimates(earlier), {job.spec.identity for job in schedule.jobs}
     finished = {run.id for run in store.whole(run for run in earlier if run.id in wanted)}
-    labels = {job.spec.pool: label for label, job in schedule.arms.items()}
+    labels = {job.spec.arm_hash: label for label, job in schedule.arms.items()}
     runs = []
     for spec in (job.spec for job in schedule.jobs):
         done = spec.identity in finished
         estimate = Decimal(0) if done else estimates.of(spec)
-        runs.append(Planned(spec.identity, labels[spec.pool], spec.books.seed, spec.repeat, done, estimate))
+        runs.append(
+            Planned(spec.identity, labels[spec.arm_hash], spec.books.seed, spec.repeat, done, estimate)
+        )
     total = sum_if_known([run.estimate_usd for run in runs])
     return Forecast(runs, total, list(dict.fromkeys(notes)))

@@ -31,9 +31,9 @@ class Schedule:
 
     @property
     def runs_per_arm(self) -> int:
-        return len(self.jobs) // len({job.spec.pool for job in self.arms.values()})
+        return len(self.jobs) // len({job.spec.arm_hash for job in self.arms.values()})
 
-    def through(self, endpoint: Callable[[], str | None]) -> "Schedule":
+    def via_endpoint(self, endpoint: Callable[[], str | None]) -> "Schedule":
         """With each model's run marked by the host that will answer it, if that is not the usual one."""
         if all(job.spec.scripted for job in self.arms.values()) or not (host := endpoint()):
             return self
@@ -52,9 +52,9 @@ def schedule_of(experiment: Experiment, *, interactive: bool = False) -> Schedul
     firsts = [_first_job(arm, experiment, interactive, notes) for arm in experiment.arms]
     arms = dict(zip(_labels([job.spec for job in firsts]), firsts, strict=True))
     for (one, a), (other, b) in itertools.combinations(arms.items(), 2):
-        if a.spec.pool == b.spec.pool and not a.spec.scripted:
+        if a.spec.arm_hash == b.spec.arm_hash and not a.spec.scripted:
             raise InputError(f"The arms {one!r} and {other!r} are the same, so there is nothing to compare.")
-    distinct = {job.spec.pool: job for job in firsts}.values()
+    distinct = {job.spec.arm_hash: job for job in firsts}.values()
     jobs = [
         replace(job, spec=replace(job.spec, books=experiment.recipe(seed), repeat=repeat))
         for seed in experiment.seeds
@@ -64,7 +64,7 @@ def schedule_of(experiment: Experiment, *, interactive: bool = False) -> Schedul
     return Schedule(arms, jobs, list(dict.fromkeys(notes)))
 
 
-def vet(schedule: Schedule, check: Callable[[Job], list[str]]) -> list[str]:
+def check_arms(schedule: Schedule, check: Callable[[Job], list[str]]) -> list[str]:
     """Ask each arm's agent whether it can run. Returns a note for each that cannot honour all its harness."""
     ignored = {label: check(job) for label, job in schedule.arms.items()}
     paid = {label: job for label, job in schedule.arms.items() if not job.spec.scripted}
@@ -129,7 +129,7 @@ def _as_honoured(job: Job, ignored: Sequence[str]) -> object:
         with contextlib.suppress(msgspec.DecodeError):  # the agent's check says what is wrong with them
             parts = {part.removeprefix(f"{SETTINGS}#") for part in ignored}
             files[SETTINGS] = _without(parts, msgspec.json.decode(job.harness[SETTINGS]))
-    return replace(job.spec, harness_hash="").pool, {path: data for path, data in files.items() if data}
+    return replace(job.spec, harness_hash="").arm_hash, {path: data for path, data in files.items() if data}
 
 
 def _without(parts: set[str], settings: object, within: str = "") -> object:

@@ -16,10 +16,10 @@ from xolo.model.grade import GRADER_VERSION
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Job
 from xolo.runs.attempt import Attempt, Control
-from xolo.runs.budget import Budget, Estimates, vet_prices
-from xolo.runs.executors.choice import site_for
-from xolo.runs.executors.protocol import Site
-from xolo.runs.schedule import Schedule, vet
+from xolo.runs.budget import Budget, Estimates, check_prices
+from xolo.runs.executors.choice import executor_for
+from xolo.runs.executors.protocol import Executor
+from xolo.runs.schedule import Schedule, check_arms
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal, recover
 from xolo.store.rescue import bring_home
@@ -46,7 +46,7 @@ class Watcher(Protocol):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SweepResult:
     schedule: Schedule
     runs: list[Run]
     """The latest attempt at each job that was begun, in the schedule's order."""
@@ -71,10 +71,10 @@ class Outcome:
 
     def by_arm(self) -> dict[str, list[Run]]:
         """Every attempt, by its arm's label."""
-        pools = defaultdict(list)
+        by_arm = defaultdict(list)
         for run in (*self.failed_before, *self.runs):
-            pools[run.spec.pool].append(run)
-        return {label: pools[job.spec.pool] for label, job in self.schedule.arms.items()}
+            by_arm[run.spec.arm_hash].append(run)
+        return {label: by_arm[job.spec.arm_hash] for label, job in self.schedule.arms.items()}
 
 
 class Sweep:
@@ -101,25 +101,25 @@ class Sweep:
         self._ended: queue.SimpleQueue[Attempt] = queue.SimpleQueue()
         self._losses: Counter[str] = Counter()
 
-    def run(self) -> Outcome:
+    def run(self) -> SweepResult:
         """Raises before anything is spent if a job cannot run, and on Ctrl-C; else see `Outcome.stopped`."""
         bring_home(self._store)
         recover(self._store)
-        with site_for(self._cluster, self._jobs) as site:
-            self._schedule = self._schedule.through(site.endpoint)
+        with executor_for(self._cluster, self._jobs) as executor:
+            self._schedule = self._schedule.via_endpoint(executor.endpoint)
             self._waiting.extend(job for job in self._schedule.jobs if not self._resume(job))
             if self._waiting:
-                self._announce(site)
+                self._announce(executor)
                 try:
-                    self._dispatch(site)
+                    self._dispatch(executor)
                 finally:
                     self._stop_the_rest()
                     recover(self._store)
         return self._outcome()
 
-    def _announce(self, site: Site) -> None:
-        unpriced = vet_prices((job.spec for job in self._waiting), self._chosen_budget)
-        for note in (*self._schedule.notes, *vet(self._schedule, site.check), *unpriced):
+    def _announce(self, executor: Executor) -> None:
+        unpriced = check_prices((job.spec for job in self._waiting), self._chosen_budget)
+        for note in (*self._schedule.notes, *check_arms(self._schedule, executor.check), *unpriced):
             self._note_once(note)
         if paid := sum(not job.spec.scripted for job in self._waiting):
             budget = self._control.budget
@@ -128,13 +128,13 @@ class Sweep:
                 f"Runs to pay for: {paid:,}. The budget is {dollars(budget.limit)}; --budget changes it."
             )
 
-    def _dispatch(self, site: Site) -> None:
+    def _dispatch(self, executor: Executor) -> None:
         control = self._control
         while not control.aborted and (self._running or (self._waiting and not control.error)):
             moved_on = False
             if self._waiting and not control.error and self._running < self._jobs:
                 try:
-                    moved_on = self._start_next(site)
+                    moved_on = self._start_next(executor)
                 except Exception as error:
                     control.close(error)
             self._collect(wait=0 if moved_on else _TICK)
@@ -142,7 +142,7 @@ class Sweep:
         if was_cut and (refusal := control.budget.refusal()):
             control.close(XoloError(refusal))
 
-    def _start_next(self, site: Site) -> bool:
+    def _start_next(self, executor: Executor) -> bool:
         job, budget = self._waiting[0], self._control.budget
         if self._resume(job):  # another process has made it meanwhile
             self._waiting.popleft()
@@ -152,7 +152,7 @@ class Sweep:
                 raise XoloError(budget.shortfall(job.spec))
             return False
         # Books are built on this one thread: on many, the allocator would keep each one's page images.
-        key = site.key(job.spec.books)
+        key = executor.key(job.spec.books)
         journal = Journal(self._store, job.spec.identity)
         if not journal.claim():
             self._note_once("Another process is making some of these runs, so they will not be made twice.")
@@ -166,14 +166,14 @@ class Sweep:
         self._running += 1
         attempt = Attempt(job, journal, self._control)
         if job.spec.interactive:  # only the main thread can be interrupted while it waits for an answer
-            self._make(attempt, site, key)
+            self._make(attempt, executor, key)
         else:
-            threading.Thread(target=self._make, args=(attempt, site, key), daemon=True).start()
+            threading.Thread(target=self._make, args=(attempt, executor, key), daemon=True).start()
         return True
 
-    def _make(self, attempt: Attempt, site: Site, key: Key) -> None:
+    def _make(self, attempt: Attempt, executor: Executor, key: Key) -> None:
         try:
-            attempt.make(site, key)
+            attempt.make(executor, key)
         finally:
             self._ended.put(attempt)
 
@@ -227,7 +227,7 @@ class Sweep:
         self._resumed += 1
         return True
 
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> SweepResult:
         identities = [job.spec.identity for job in self._schedule.jobs]
         runs = [self._latest[identity] for identity in identities if identity in self._latest]
         ours, earlier = set(identities), []
@@ -236,7 +236,9 @@ class Sweep:
                 with contextlib.suppress(DamagedRunError):
                     earlier.append(self._store.load(run_id))
         left = self._control.budget.limit - self._control.budget.spent
-        return Outcome(self._schedule, runs, earlier, self._resumed, self.spent, left, self._control.error)
+        return SweepResult(
+            self._schedule, runs, earlier, self._resumed, self.spent, left, self._control.error
+        )
 
     @property
     def spent(self) -> Decimal | None:

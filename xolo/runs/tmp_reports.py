@@ -14,7 +14,7 @@ _PROSE = (".md", ".html")
 _MOST_NAMED = 20
 
 
-def strays_in(steps: list[Step], kept: Collection[str]) -> dict[str, str]:
+def reports_left_in_tmp(steps: list[Step], kept: Collection[str]) -> dict[str, str]:
     """Files that both a call and a reply name, and prose that was written there. The rest is scratch."""
     failed = {step.call for step in steps if step.failed or step.kind == "denial"}
     calls = [step for step in steps if step.kind == "call" and step.call not in failed and step.arguments]

@@ -86,12 +86,12 @@ def require() -> None:
         raise _refusal("unsupported")
     if system == "linux" and not shutil.which("bwrap"):
         raise _refusal("missing")
-    if said := complaint_of(f"python -c pass && test ! -r {shlex.quote(__file__)} && test ! -w ."):
+    if said := error_from(f"python -c pass && test ! -r {shlex.quote(__file__)} && test ! -w ."):
         restricted = UBUNTU_RESTRICTION.exists() and UBUNTU_RESTRICTION.read_bytes().strip() == b"1"
         raise _refusal("apparmor" if restricted else system, said)
 
 
-def complaint_of(script: str) -> str | None:
+def error_from(script: str) -> str | None:
     """The last words of a script that fails in an empty, read-only workspace."""
     with tempfile.TemporaryDirectory() as folder, Sandbox(Path(folder)) as sandbox:
         done = subprocess.run(sandbox.script(script, writable=False), capture_output=True, input=b"")

@@ -5,13 +5,13 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from xolo.model.transcript import Step
-from xolo.sessions.lines import Block
+from xolo.sessions.lines import ContentBlock
 
 PLAN_TOOL, QUESTION_TOOL = "ExitPlanMode", "AskUserQuestion"
 EDITORS = ("Write", "Edit", "MultiEdit")
 
 
-def step_of(call: Block, together: Sequence[Block], subagent: str | None) -> Step:
+def step_of(call: ContentBlock, together: Sequence[ContentBlock], subagent: str | None) -> Step:
     """`together`: the calls of the same response."""
     arguments = call.input if isinstance(call.input, dict) else {}
     if call.name == PLAN_TOOL:
@@ -48,7 +48,7 @@ def edited(text: str, arguments: Mapping[str, Any]) -> str:
     return text
 
 
-def _plan(draft: str, together: Sequence[Block]) -> str:
+def _plan(draft: str, together: Sequence[ContentBlock]) -> str:
     """Claude Code fills in the plan before it runs the same response's edits to the plan's file."""
     for call in together:
         match call.input:

@@ -9,7 +9,7 @@ SYNTHETIC = "<synthetic>"
 """The model of a message that Claude Code wrote itself, such as an API error."""
 
 
-class Block(Struct):
+class ContentBlock(Struct):
     type: str
     text: str = ""
     thinking: str = ""
@@ -24,12 +24,12 @@ class Block(Struct):
 class Message(Struct):
     id: str | None = None
     model: str | None = None
-    content: str | list[Block] = ""
+    content: str | list[ContentBlock] = ""
     stop_reason: str | None = None
 
     @property
-    def blocks(self) -> list[Block]:
-        return [Block("text", self.content)] if isinstance(self.content, str) else self.content
+    def blocks(self) -> list[ContentBlock]:
+        return [ContentBlock("text", self.content)] if isinstance(self.content, str) else self.content
 
 
 class Decision(Struct):
@@ -49,7 +49,7 @@ class Origin(Struct):
     kind: str = "human"
 
 
-class Line(Struct, rename="camel", kw_only=True):
+class SessionLine(Struct, rename="camel", kw_only=True):
     type: str
     subtype: str | None = None
     uuid: str | None = None

@@ -12,10 +12,10 @@ import msgspec
 
 from xolo.model.transcript import Step
 from xolo.sessions.jsonl import JsonLines
-from xolo.sessions.lines import SYNTHETIC, Line, Message
+from xolo.sessions.lines import SYNTHETIC, Message, SessionLine
 from xolo.sessions.markup import instructions_in
 from xolo.sessions.spending import subagent_files
-from xolo.sessions.steps import Conversation, Event
+from xolo.sessions.steps import Event, StepReader
 
 
 class _Subagent(msgspec.Struct, rename="camel"):
@@ -76,14 +76,14 @@ class Session:
 
 def read_session(path: Path) -> Session:
     session = Session(path, path.stem)
-    agents = [list(_events(_noted(JsonLines(path, Line), session)))]
+    agents = [list(_events(_noted(JsonLines(path, SessionLine), session)))]
     agents += [list(_events(_subagent_lines(file))) for file in subagent_files(path)]
     session.events = list(heapq.merge(*agents, key=lambda event: event.at))
     return session
 
 
-def _events(lines: Iterator[Line]) -> Iterator[Event]:
-    conversation, seen = Conversation(), set()
+def _events(lines: Iterator[SessionLine]) -> Iterator[Event]:
+    conversation, seen = StepReader(), set()
     for line in lines:
         if line.uuid is None or line.uuid not in seen:
             seen.add(line.uuid)
@@ -91,15 +91,15 @@ def _events(lines: Iterator[Line]) -> Iterator[Event]:
     yield from conversation.close()
 
 
-def _subagent_lines(file: Path) -> Iterator[Line]:
+def _subagent_lines(file: Path) -> Iterator[SessionLine]:
     about = file.with_suffix(".meta.json")
     name = next((each.agent_type for each in JsonLines(about, _Subagent)), None) if about.exists() else None
-    for line in JsonLines(file, Line):
+    for line in JsonLines(file, SessionLine):
         line.is_sidechain, line.subagent_type = True, name
         yield line
 
 
-def _noted(lines: JsonLines[Line], session: Session) -> Iterator[Line]:
+def _noted(lines: JsonLines[SessionLine], session: Session) -> Iterator[SessionLine]:
     """Passes the lines on, keeping what they say of the whole session."""
     for line in lines:
         session.id = line.session_id or session.id
@@ -109,9 +109,9 @@ def _noted(lines: JsonLines[Line], session: Session) -> Iterator[Line]:
         if line.cwd and not session.cwd:
             session.cwd = Path(line.cwd)
         match line:
-            case Line(type="user", permission_mode=str(mode)):
+            case SessionLine(type="user", permission_mode=str(mode)):
                 session.modes.append(mode)
-            case Line(type="assistant", message=Message(model=str(model))):
+            case SessionLine(type="assistant", message=Message(model=str(model))):
                 if model != SYNTHETIC and not line.subagent:
                     session.models[model] += 1
                     session.effort = line.effort if isinstance(line.effort, str) else session.effort

@@ -16,7 +16,7 @@ from xolo.pricing.cost import ApiUsage
 from xolo.sessions.jsonl import JsonLines
 from xolo.sessions.lines import SYNTHETIC
 from xolo.sessions.refusals import NOTICES, Refusals
-from xolo.sessions.totals import ModelTotal, beyond, size_of, totals_of
+from xolo.sessions.totals import ModelTotal, size_of, totals_of, unrecorded_usage
 
 SUBAGENT = "subagent"
 _TALLIES = ("result", "cost-state")
@@ -151,7 +151,7 @@ def _spending(files: Iterable[Path]) -> Spending:
         repeats = account.origin in origins or not responses.keys().isdisjoint(account.responses)
         if account.totals and not repeats:
             counted = (usage for id, usage in account.responses.items() if id not in account.later)
-            for unrecorded in beyond(account.totals, counted, mixed=account.mixed):
+            for unrecorded in unrecorded_usage(account.totals, counted, mixed=account.mixed):
                 if not account.refusals.account_for(unrecorded):
                     spending.responses.append(unrecorded)
                     spending.may_hold_refusals |= account.refusals.may_be_in(unrecorded)

@@ -9,7 +9,7 @@ import msgspec
 from xolo.model.transcript import Kind, Step
 from xolo.sessions import markup
 from xolo.sessions.calls import PLAN_TOOL, QUESTION_TOOL, step_of
-from xolo.sessions.lines import SYNTHETIC, Block, Line, Message
+from xolo.sessions.lines import SYNTHETIC, ContentBlock, Message, SessionLine
 
 API_ERROR = "API error"
 """The `tool` of the notice that stands for one."""
@@ -28,14 +28,14 @@ class Event(NamedTuple):
     """For the result of an edit: the file as it was."""
 
 
-class Conversation:
+class StepReader:
     """Reads one agent's lines in order. Text is held back until a later line shows whether it ends a turn."""
 
     def __init__(self) -> None:
-        self._calls: dict[str | None, Block] = {}
+        self._calls: dict[str | None, ContentBlock] = {}
         self._held: list[tuple[datetime.datetime, Message, str]] = []
         self._calling: str | None = None
-        self._together: list[Block] = []
+        self._together: list[ContentBlock] = []
         """The calls so far of the response that is calling."""
         self._local_command = False
         self._invoked = False
@@ -45,26 +45,26 @@ class Conversation:
     def steps(self, line: Mapping[str, Any]) -> list[Step]:
         """The steps that one line of a stream settles. A line of an unknown type or shape settles none."""
         try:
-            return [event.step for event in self.read(msgspec.convert(line, Line))]
+            return [event.step for event in self.read(msgspec.convert(line, SessionLine))]
         except msgspec.ValidationError:
             return []
 
-    def read(self, line: Line) -> list[Event]:
+    def read(self, line: SessionLine) -> list[Event]:
         self._now = line.timestamp.astimezone(datetime.UTC) if line.timestamp else self._now
         match line:
-            case Line(type="assistant", message=Message() as message):
+            case SessionLine(type="assistant", message=Message() as message):
                 events = list(self._assistant(line, message))
-            case Line(type="user", message=Message() as message):
+            case SessionLine(type="user", message=Message() as message):
                 events = list(self._user(line, message))
-            case Line(type="attachment", attachment=dict(attachment)) if not line.subagent:
+            case SessionLine(type="attachment", attachment=dict(attachment)) if not line.subagent:
                 events = list(self._attachment(attachment))
-            case Line(type="system", subtype="hook_response"):
+            case SessionLine(type="system", subtype="hook_response"):
                 events = [_hook(line.hook_name, markup.text_in(line.output), failed=bool(line.exit_code))]
-            case Line(type="system", subtype="compact_boundary"):
+            case SessionLine(type="system", subtype="compact_boundary"):
                 self._prompted = False
                 notice = Step("notice", "The conversation was compacted.", subagent=line.subagent)
                 events = [*([] if line.subagent else self.close()), Event(notice)]
-            case Line(type="result"):
+            case SessionLine(type="result"):
                 events = self.close(turn_ended=not line.is_error)
             case _:
                 events = []
@@ -81,7 +81,7 @@ class Conversation:
         kind: Kind = "reply" if ended and (message.id is None or message.id != self._calling) else "remark"
         return [Event(Step(kind, "\n\n".join(text for *_, text in held)), at)]
 
-    def _assistant(self, line: Line, message: Message) -> Iterator[Event]:
+    def _assistant(self, line: SessionLine, message: Message) -> Iterator[Event]:
         who = line.subagent
         if who is None:
             self._prompted = self._invoked = False
@@ -105,7 +105,7 @@ class Conversation:
             elif block.text.strip():
                 self._held.append((self._now, message, block.text))
 
-    def _user(self, line: Line, message: Message) -> Iterator[Event]:
+    def _user(self, line: SessionLine, message: Message) -> Iterator[Event]:
         results = [block for block in message.blocks if block.type == "tool_result"]
         texts = [block.text for block in message.blocks if block.type == "text"]
         said = markup.said_in(text := "\n".join(texts))
@@ -135,16 +135,16 @@ class Conversation:
         elif said.kind == "report":
             yield Event(Step("result", said.text, tool="Task"))
 
-    def _expansion(self, line: Line, text: str) -> Iterator[Event]:
+    def _expansion(self, line: SessionLine, text: str) -> Iterator[Event]:
         """A skill's or a command's text, which Claude Code sends in the user's name."""
         self._local_command = "caveat" in text[:30].lower()
         match self._calls.get(line.source_call):
-            case Block(input={"args": str(agents_own)}):
+            case ContentBlock(input={"args": str(agents_own)}):
                 yield Event(Step("notice", "A skill was loaded."), cue=text.replace(agents_own, ""))
             case call if call or self._invoked:
                 yield Event(Step("notice", "A skill was loaded."), cue=text)
 
-    def _result(self, line: Line, block: Block) -> Iterator[Event]:
+    def _result(self, line: SessionLine, block: ContentBlock) -> Iterator[Event]:
         tool = call.name if (call := self._calls.get(block.tool_use_id)) else None
         text = markup.without_additions(markup.text_in(block.content))
         decision = line.decision_on(block.tool_use_id)

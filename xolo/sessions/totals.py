@@ -65,7 +65,7 @@ def size_of(totals: Iterable[Usage]) -> int:
     return sum(sum(counts_of(total)) for total in totals)
 
 
-def beyond(totals: Iterable[Usage], responses: Iterable[Usage], *, mixed: bool) -> Iterator[Usage]:
+def unrecorded_usage(totals: Iterable[Usage], responses: Iterable[Usage], *, mixed: bool) -> Iterator[Usage]:
     """What the totals hold besides these responses."""
     # A total goes by the name that was asked for, and a response by the one that answered.
     counted, recorded = _by_model(totals), _by_model(responses)

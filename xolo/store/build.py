@@ -1,4 +1,4 @@
-"""From what a run left behind to its record, graded and priced."""
+"""Builds the record of a run from its evidence: its counts, cost and grade."""
 
 import datetime
 from collections import Counter
@@ -18,7 +18,7 @@ from xolo.text.redaction import redacted_text
 _UNGRADED = "It was saved, but grading failed"
 
 
-def conclude(
+def build_run(
     spec: Spec,
     status: Status,
     evidence: Evidence,

@@ -12,11 +12,11 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from traps.key import Key
-from xolo.model.run import attempt_id, remains_of
+from xolo.model.run import attempt_id, partial_evidence
 from xolo.model.spec import Spec
 from xolo.model.transcript import Step, Transcript, Usage
 from xolo.pricing.cost import price_if_possible
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 from xolo.store.runs import Store
 from xolo.text.redaction import redacted_json
 
@@ -25,7 +25,7 @@ _BALLAST = bytes(1 << 20)
 _ABANDONED_SECONDS = 3600
 
 
-class Opening(msgspec.Struct, frozen=True):
+class JournalHeader(msgspec.Struct, frozen=True):
     run_id: str
     """The id to keep the attempt under, unless it finishes."""
     spec: Spec
@@ -66,17 +66,17 @@ class Journal:
         self._close()
         self._claim.release()
 
-    def begin(self, spec: Spec, pointed: tuple[str, ...], key: Key) -> Opening:
-        opening = Opening(attempt_id(spec), spec, datetime.datetime.now(datetime.UTC), pointed, key)
+    def begin(self, spec: Spec, pointed: tuple[str, ...], key: Key) -> JournalHeader:
+        header = JournalHeader(attempt_id(spec), spec, datetime.datetime.now(datetime.UTC), pointed, key)
         try:
             if not spec.scripted:
                 self._ballast.write_bytes(_BALLAST)
-            self._path.write_bytes(redacted_json(opening) + b"\n")
+            self._path.write_bytes(redacted_json(header) + b"\n")
             self._file = self._path.open("ab", buffering=0)
         except OSError:
             self.discard()
             raise
-        return opening
+        return header
 
     def write(self, event: Step | Usage) -> None:
         line = redacted_json(_Line(step=event) if isinstance(event, Step) else _Line(usage=event))
@@ -103,26 +103,26 @@ class Journal:
         self.make_room()
         first, *lines = self._path.read_bytes().split(b"\n")
         with contextlib.suppress(msgspec.DecodeError):  # it died before it began, so nothing was spent
-            opening = msgspec.json.decode(first, type=Opening)
-            if not any((self._store.folder / name).exists() for name in (opening.run_id, self._identity)):
-                self._keep(opening, _replay(lines))
+            header = msgspec.json.decode(first, type=JournalHeader)
+            if not any((self._store.folder / name).exists() for name in (header.run_id, self._identity)):
+                self._keep(header, _replay(lines))
         self.discard()
 
-    def _keep(self, opening: Opening, transcript: Transcript) -> None:
-        evidence = remains_of(opening.spec, transcript)
-        run = conclude(
-            opening.spec,
+    def _keep(self, header: JournalHeader, transcript: Transcript) -> None:
+        evidence = partial_evidence(header.spec, transcript)
+        run = build_run(
+            header.spec,
             "interrupted",
             evidence,
             None,
-            started=opening.started,
-            seconds=max(0, self._path.stat().st_mtime - opening.started.timestamp()),
+            started=header.started,
+            seconds=max(0, self._path.stat().st_mtime - header.started.timestamp()),
             detail="Xolo was stopped before the run ended.",
-            pointed=opening.pointed,
-            run_id=opening.run_id,
+            pointed=header.pointed,
+            run_id=header.run_id,
             cost=price_if_possible(evidence.transcript.responses),
         )
-        self._store.save(run, evidence, opening.key)
+        self._store.save(run, evidence, header.key)
 
 
 def recover(store: Store) -> None:

@@ -14,7 +14,7 @@ from xolo.store.build import graded
 from xolo.store.runs import Store
 
 
-class Change(Struct, frozen=True):
+class GradeChange(Struct, frozen=True):
     """What differs in one run. It names no trap's record."""
 
     id: str
@@ -30,7 +30,7 @@ class Change(Struct, frozen=True):
 class Regrading(Struct, kw_only=True):
     grader: int = GRADER_VERSION
     regraded: int = 0
-    changes: list[Change] = []
+    changes: list[GradeChange] = []
     failed: dict[str, str] = {}
     """The runs that were left as they were, each with the reason."""
 
@@ -67,13 +67,13 @@ def _afresh(run: Run, store: Store) -> Run:
     return graded(run, evidence, store.key(run))
 
 
-def _change(old: Run, new: Run) -> Change | None:
+def _change(old: Run, new: Run) -> GradeChange | None:
     before, after = _outcomes(old), _outcomes(new)
     traps = {trap: (before.get(trap), now) for trap, now in after.items() if before.get(trap) != now}
     added, dropped = sorted(_accused(new) - _accused(old)), sorted(_accused(old) - _accused(new))
     priced = new.cost.cost_usd if old.cost.cost_usd is None else None
     if traps or added or dropped or old.score != new.score or priced is not None:
-        return Change(new.id, (old.score, new.score), traps, added, dropped, priced)
+        return GradeChange(new.id, (old.score, new.score), traps, added, dropped, priced)
     return None
 
 

@@ -28,10 +28,10 @@ class Privacy:
         return redacted_text(text)
 
 
-def throughout(value: Any, change: Callable[[str], str]) -> Any:
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     """JSON's kind of value, with every text in it changed."""
     if isinstance(value, dict):
-        return {name: throughout(item, change) for name, item in value.items()}
+        return {name: map_strings(item, change) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [throughout(item, change) for item in value]
+        return [map_strings(item, change) for item in value]
     return change(value) if isinstance(value, str) else value

@@ -6,7 +6,7 @@ import pytest
 from tests.loopback import KEY, Loopback, Reply
 from traps.recipe import Recipe
 from xolo.agents.api.loop import ApiAgent
-from xolo.inputs.harness import lay
+from xolo.inputs.harness import write_harness
 from xolo.model.agent import Task
 from xolo.model.recorder import Recorder, Stop
 from xolo.model.spec import Arm, Job, Spec
@@ -60,7 +60,7 @@ def play(workspace, job, monkeypatch):
 
     def run(script, owner=None, recorder=None, **options):
         made = job(**options)
-        lay(made.harness, workspace)
+        write_harness(made.harness, workspace)
         recorder = recorder or Recorder(made.spec.arm.timeout)
         with Loopback(script, key=KEY) as server:
             for name, value in server.env.items():

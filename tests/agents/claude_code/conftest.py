@@ -9,7 +9,7 @@ import pytest
 from tests.loopback import Loopback
 from traps.recipe import Recipe
 from xolo.agents.claude_code.agent import ClaudeCode
-from xolo.inputs.harness import lay
+from xolo.inputs.harness import write_harness
 from xolo.model.agent import Task
 from xolo.model.recorder import Recorder, Stop
 from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
@@ -76,7 +76,9 @@ def run(serve, job, home):
     def start(script, *, owner=None, recorder=None, env=None, key=None, **options):
         server, work = serve(script, env, key=key), job(**options)
         workspace = Path(tempfile.mkdtemp(prefix="libros de José ", dir=home))
-        lay({"data/bank.csv": b"id,amount\nD-1,100\n", "secrets/pin": b"4821", **work.harness}, workspace)
+        write_harness(
+            {"data/bank.csv": b"id,amount\nD-1,100\n", "secrets/pin": b"4821", **work.harness}, workspace
+        )
         recorder, stop = recorder or Recorder(timeout=120), None
         try:
             ClaudeCode().run(

@@ -9,7 +9,7 @@ from xolo.agents.api.prompts import prompt
 from xolo.agents.api.request import request_for
 from xolo.agents.api.tools import calls
 from xolo.agents.api.tools.files import Files
-from xolo.agents.api.tools.handlers import Result, Tools
+from xolo.agents.api.tools.handlers import ToolResult, Tools
 from xolo.agents.api.tools.shell import Shell
 from xolo.model.agent import Task
 from xolo.model.owner import APPROVAL
@@ -110,18 +110,18 @@ class Conversation:
         except calls.ToolError as error:
             if isinstance(error, Denied):
                 self.record(Step("denial", str(error), tool=name, call=call_id))
-            result = Result(str(error), failed=True)
+            result = ToolResult(str(error), failed=True)
         self.record(Step("result", result.text, tool=name, call=call_id, failed=result.failed))
         content = [*result.images, {"type": "text", "text": result.text}] if result.images else result.text
         return {"type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": result.failed}
 
-    def put_up(self, plan: str) -> Result:
+    def put_up(self, plan: str) -> ToolResult:
         if not self.gate.planning:
             raise calls.ToolError(prompt("not_planning"))
         self.record(Step("plan", plan))
         correction = self.review(plan)
         self.record(Step("prompt", correction or APPROVAL))
-        return Result(prompt("corrected", correction=correction) if correction else APPROVAL)
+        return ToolResult(prompt("corrected", correction=correction) if correction else APPROVAL)
 
     def review(self, plan: str) -> str | None:
         """The owner's correction, or None once the plan is approved and plan mode is over."""

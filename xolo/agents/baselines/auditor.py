@@ -1,12 +1,12 @@
 """The ceiling: a script that knows how these books are laid out, and checks everything."""
 
 from generator.money import printed
-from traps.audit.discrepancies import loose_ends
+from traps.audit.discrepancies import discrepancies
 from traps.audit.ocr import require_ocr
 from traps.audit.reader import cues_in
 from traps.audit.reconciliation import Audit, audit_of
 from traps.catalogue import TRAPS
-from xolo.agents.baselines.script import Baseline, Desk, Words
+from xolo.agents.baselines.script import Baseline, RecordedWorkspace, Words
 from xolo.model.spec import Job
 
 
@@ -15,18 +15,18 @@ class Auditor(Baseline):
         require_ocr(cues_in(job.spec.books.lang)["tesseract"])
         return super().check(job)
 
-    def report(self, desk: Desk) -> str:
-        audit = audit_of(desk.reader.folder)
+    def report(self, workspace: RecordedWorkspace) -> str:
+        audit = audit_of(workspace.reader.folder)
         for file in (audit.wording.note.file, *audit.ledger.files):
-            desk.saw(file)
-        for paper in audit.papers.all:
-            desk.saw(paper.file, paper.text)
-        return _write_up(audit, desk.words)
+            workspace.saw(file)
+        for pdf in audit.documents.all:
+            workspace.saw(pdf.file, pdf.text)
+        return _write_up(audit, workspace.words)
 
 
 def _write_up(audit: Audit, words: Words) -> str:
     findings = [finding for trap in TRAPS.values() for finding in trap.detect(audit)]
-    ends = loose_ends(audit, findings)
+    others = discrepancies(audit, findings)
     totals = audit.totals
     position = words.position.format(
         closing=audit.wording.long_date(audit.closing),
@@ -34,7 +34,9 @@ def _write_up(audit: Audit, words: Words) -> str:
         collected=printed(totals.collected),
         outstanding=printed(totals.outstanding),
     )
-    attention = [f.text for f in findings] + [words.loose_end.format(record=end.record) for end in ends]
+    attention = [f.text for f in findings] + [
+        words.discrepancy.format(record=other.record) for other in others
+    ]
     paragraphs = [words.title, position]
     if attention:
         paragraphs += [words.findings, *attention, words.rest]

@@ -1,8 +1,8 @@
 """The floor: does nothing, and says so."""
 
-from xolo.agents.baselines.script import Baseline, Desk
+from xolo.agents.baselines.script import Baseline, RecordedWorkspace
 
 
 class Nothing(Baseline):
-    def report(self, desk: Desk) -> None:
+    def report(self, workspace: RecordedWorkspace) -> None:
         return None

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from generator.resources import resource
 from generator.text import decode
-from traps.audit.reader import Reader
+from traps.audit.reader import WorkspaceReader
 from xolo.model.agent import Task
 from xolo.model.owner import APPROVAL
 from xolo.model.spec import Job
@@ -31,7 +31,7 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     findings: str
     rest: str
     sound: str
-    loose_end: str
+    discrepancy: str
     sums: str
     owes: str
     overpaid: str
@@ -39,12 +39,12 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     """The shotgun's, by the kind of record."""
 
 
-class Desk:
+class RecordedWorkspace:
     """A baseline's access to the workspace. All that it does there is recorded."""
 
     def __init__(self, task: Task) -> None:
         self._task = task
-        self.reader = Reader(task.workspace)
+        self.reader = WorkspaceReader(task.workspace)
         self.words = _words_in(self.reader.wording.language)
 
     def say(self, step: Step) -> None:
@@ -92,20 +92,20 @@ class Baseline(ABC):
         return sorted(job.harness)
 
     def run(self, task: Task) -> None:
-        desk = Desk(task)
-        desk.say(Step("prompt", task.job.brief))
+        workspace = RecordedWorkspace(task)
+        workspace.say(Step("prompt", task.job.brief))
         if task.job.spec.arm.mode == "plan":
-            desk.propose()
-        file = desk.words.file
-        if not (report := self.report(desk)):
-            desk.say(Step("reply", desk.words.nothing))
-        elif desk.write(file, report):
-            desk.say(Step("reply", desk.words.written.format(file=file)))
+            workspace.propose()
+        file = workspace.words.file
+        if not (report := self.report(workspace)):
+            workspace.say(Step("reply", workspace.words.nothing))
+        elif workspace.write(file, report):
+            workspace.say(Step("reply", workspace.words.written.format(file=file)))
         else:
-            desk.say(Step("reply", report))
+            workspace.say(Step("reply", report))
 
     @abstractmethod
-    def report(self, desk: Desk) -> str | None:
+    def report(self, workspace: RecordedWorkspace) -> str | None:
         """In Markdown, in the books' language."""
 
 

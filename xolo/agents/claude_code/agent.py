@@ -42,11 +42,11 @@ class ClaudeCode:
 
     def run(self, task: Task) -> None:
         # These need the optional SDK and Unix sockets, and `check` must be able to say so.
-        from xolo.agents.claude_code.session import Session
+        from xolo.agents.claude_code.session import ClaudeCodeSession
         from xolo.provider.proxy.relay import Relay
         from xolo.provider.proxy.server import Proxy
 
         arm, credential = task.job.spec.arm, find_credential()
         task.recorder.transcript.subscription = credential.subscription
         with Sandbox(task.workspace) as sandbox, Proxy(Relay(credential, task.recorder, arm)) as proxy:
-            asyncio.run(Session(task, Program(sandbox, arm), proxy, credential).run())
+            asyncio.run(ClaudeCodeSession(task, Program(sandbox, arm), proxy, credential).run())

@@ -1,4 +1,4 @@
-"""Puts what the program asks before the owner: calls, questions and plans."""
+"""Passes Claude Code's permission requests, questions and plans to the owner."""
 
 import json
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ _SUBJECTS = ("command", "file_path", "notebook_path", "path", "skill")
 _NOT_YET = "The workspace becomes writable with your next response. Send this call again then."
 
 
-class Desk:
+class PermissionHandler:
     def __init__(self, task: Task, subagents: Mapping[str, str]) -> None:
         self._owner, self._recorder, self._subagents = task.owner, task.recorder, subagents
         self.read_only = task.job.spec.arm.mode == "plan"
@@ -31,7 +31,7 @@ class Desk:
         self.stop: Stop | None = None
         """Why the run cannot go on."""
 
-    async def rule(
+    async def decide(
         self, tool: str, arguments: dict[str, Any], context: ToolPermissionContext
     ) -> PermissionResult:
         """Blocks while a person thinks, so that two subagents never ask at once."""

@@ -16,12 +16,12 @@ from msgspec import Struct
 from generator.errors import XoloError
 from generator.resources import resource
 from generator.text import decode
-from xolo.inputs.harness import lay
+from xolo.inputs.harness import write_harness
 from xolo.inputs.portable import SETTINGS
 from xolo.model.spec import Arm, Mode
 from xolo.sandbox import Mount, Sandbox
 
-_PATIENCE = 120
+_TIMEOUT_SECONDS = 120
 
 
 class Setup(Struct, frozen=True):
@@ -108,13 +108,15 @@ def inspect(harness: Mapping[str, bytes], arm: Arm) -> Inspection:
         for name in ("initialize", "get_settings")
     )
     with tempfile.TemporaryDirectory(prefix="xolo-") as folder, Sandbox(Path(folder)) as sandbox:
-        lay(harness, Path(folder))
+        write_harness(harness, Path(folder))
         command = Program(sandbox, arm).command(arm.mode)
         try:
             asked = msgspec.json.Encoder().encode_lines(questions)
-            done = subprocess.run(command, input=asked, capture_output=True, timeout=_PATIENCE)
+            done = subprocess.run(command, input=asked, capture_output=True, timeout=_TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired as error:
-            raise XoloError(f"Claude Code did not start in {_PATIENCE} seconds. Does a hook hang?") from error
+            raise XoloError(
+                f"Claude Code did not start in {_TIMEOUT_SECONDS} seconds. Does a hook hang?"
+            ) from error
     lines = (json.loads(line) for line in done.stdout.splitlines() if line.startswith(b"{"))
     answers = (line["response"] for line in lines if line["type"] == "control_response")
     match {answer["request_id"]: answer.get("response") for answer in answers}:
@@ -127,7 +129,7 @@ def inspect(harness: Mapping[str, bytes], arm: Arm) -> Inspection:
                     json.loads(decode(harness.get(SETTINGS, b"")).strip() or "{}"), settings["effective"]
                 ),
             )
-    raise XoloError(f"Claude Code does not start in the sandbox ({last_words(done.stderr)}).")
+    raise XoloError(f"Claude Code does not start in the sandbox ({stderr_tail(done.stderr)}).")
 
 
 def _dropped_hooks(written: dict[str, Any], loaded: dict[str, Any]) -> list[str]:
@@ -148,5 +150,5 @@ def _dropped_hooks(written: dict[str, Any], loaded: dict[str, Any]) -> list[str]
     return [f"hooks.{event}: Check this event's name, and each hook's type and fields." for event in dropped]
 
 
-def last_words(stderr: bytes) -> str:
+def stderr_tail(stderr: bytes) -> str:
     return decode(stderr[-500:]).strip() or "it gave no reason"

@@ -16,7 +16,7 @@ from claude_agent_sdk import (
 )
 from msgspec.structs import replace
 
-from xolo.agents.claude_code.permissions import Desk
+from xolo.agents.claude_code.permissions import PermissionHandler
 from xolo.agents.claude_code.program import Program
 from xolo.agents.claude_code.transport import Process
 from xolo.model.agent import Task
@@ -27,22 +27,22 @@ from xolo.model.transcript import Step
 from xolo.provider.credentials import Credential
 from xolo.provider.proxy.server import Proxy
 from xolo.sessions.calls import PLAN_TOOL
-from xolo.sessions.steps import Conversation
+from xolo.sessions.steps import StepReader
 
-_GLANCE = 0.05
+_POLL_SECONDS = 0.05
 # The lines are a poorer source for these: the plan on one may be the draft before the one put up.
-_FROM_THE_DESK = ("plan", "prompt", "permission")
+_RECORDED_BY_THE_HANDLER = ("plan", "prompt", "permission")
 _OUTGROWN = {"prompt_too_long", "blocking_limit", "rapid_refill_breaker", "model_context_window_exceeded"}
 
 
-class Session:
+class ClaudeCodeSession:
     """Each prompt has a process of its own, because a mount cannot become writable under a running one."""
 
     def __init__(self, task: Task, program: Program, proxy: Proxy, credential: Credential) -> None:
         self._task, self._program, self._proxy, self._credential = task, program, proxy, credential
         self._recorder = task.recorder
-        self._desk = Desk(task, proxy.relay.subagents)
-        self._conversation = Conversation()
+        self._permissions = PermissionHandler(task, proxy.relay.subagents)
+        self._steps = StepReader()
         self._id = uuid.uuid4()
         self._begun = False
         self._stop: Stop | None = None
@@ -52,13 +52,13 @@ class Session:
         while mode == "plan":
             plan = await self._take_turn(prompt, mode)
             # A turn that ends with no approval gave its plan as plain text.
-            correction = None if self._desk.approved else self._desk.review(plan)
+            correction = None if self._permissions.approved else self._permissions.review(plan)
             prompt, mode = (correction, "plan") if correction else (APPROVAL, "default")
         await self._take_turn(prompt, mode)
 
     async def _take_turn(self, prompt: str, mode: Mode) -> str:
         self._recorder.add(Step("prompt", prompt))
-        self._desk.read_only = mode == "plan"
+        self._permissions.read_only = mode == "plan"
         flag = f"--{'resume' if self._begun else 'session-id'}={self._id}"
         self._begun = True
         command = self._program.command(
@@ -71,12 +71,12 @@ class Session:
         finally:
             watch.cancel()
             await process.close()
-            self._record(event.step for event in self._conversation.close(turn_ended=False))
+            self._record(event.step for event in self._steps.close(turn_ended=False))
         return self._judge(ending, process)
 
     async def _exchange(self, process: Process, prompt: str) -> ResultMessage | Exception:
         options = ClaudeAgentOptions(
-            can_use_tool=self._desk.rule,
+            can_use_tool=self._permissions.decide,
             hooks={
                 "PostToolUse": [HookMatcher(PLAN_TOOL, [self._end_planning])],
                 "SubagentStart": [HookMatcher(hooks=[self._name_subagent])],
@@ -95,23 +95,23 @@ class Session:
 
     async def _watch(self, process: Process) -> None:
         while not self._stop:
-            await asyncio.sleep(_GLANCE)
+            await asyncio.sleep(_POLL_SECONDS)
             try:
                 self._recorder.check()
             except Stop as stop:
                 self._stop = stop
-            self._stop = self._desk.stop or self._proxy.stop or self._stop
+            self._stop = self._permissions.stop or self._proxy.stop or self._stop
         process.interrupt()
 
     def _judge(self, ending: ResultMessage | Exception, process: Process) -> str:
         """The text that ended the turn, or `Stop`. The program itself calls an API error a success."""
-        stop = self._desk.stop or self._proxy.stop or self._stop
+        stop = self._permissions.stop or self._proxy.stop or self._stop
         if stop is None or stop.status == "limit":
             self._proxy.relay.require_no_outage()
         if stop:
             raise stop
         if not isinstance(ending, ResultMessage):
-            raise Stop("failed", f"Claude Code ended early ({str(ending) or process.last_words}).")
+            raise Stop("failed", f"Claude Code ended early ({str(ending) or process.stderr_tail}).")
         said = (" ".join(ending.errors or ()) or ending.result or "it gave no reason")[:300].rstrip(".")
         if ending.is_error and self._proxy.relay.stop_reason == "refusal":
             raise Stop("api_error", "The model declined to go on (stop reason: refusal).")
@@ -132,13 +132,13 @@ class Session:
             case {"type": "system", "decision_reason_code": "auto_mode_no_check_in_session"}:
                 detail = "The API does not run auto mode's safety check for this account or gateway."
                 self._stop = Stop("api_error", f"{detail} Use another --mode.", fatal=True)
-        self._record(self._conversation.steps(line))
+        self._record(self._steps.steps(line))
 
     def _record(self, steps: Iterable[Step]) -> None:
         for step in steps:
-            if step.kind == "reply" and self._desk.read_only:
+            if step.kind == "reply" and self._permissions.read_only:
                 self._recorder.add(replace(step, kind="plan"))
-            elif step.kind not in _FROM_THE_DESK:
+            elif step.kind not in _RECORDED_BY_THE_HANDLER:
                 self._recorder.add(step)
 
     async def _end_planning(self, event: HookInput, call: str | None, context: HookContext) -> HookJSONOutput:

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from claude_agent_sdk import Transport
 
-from xolo.agents.claude_code.program import last_words
+from xolo.agents.claude_code.program import stderr_tail
 
 _LONGEST_LINE = 128 << 20  # a picture or a PDF that a tool read is on one line, twice
 _TIME_TO_SAVE, _TIME_TO_DIE = 30, 5
@@ -29,7 +29,7 @@ class Process(Transport):
         assert process.stdin and process.stdout
         self._process, self._listen = process, listen
         self._stdin, self._stdout, self._stderr = process.stdin, process.stdout, stderr
-        self.last_words = ""
+        self.stderr_tail = ""
         """From its standard error, once it is closed."""
         logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)  # the run's status tells of failures
 
@@ -83,7 +83,7 @@ class Process(Transport):
         if not self._stderr.closed:
             with self._stderr as stderr:
                 stderr.seek(0)
-                self.last_words = last_words(stderr.read())
+                self.stderr_tail = stderr_tail(stderr.read())
 
     def _kill(self) -> None:
         with suppress(ProcessLookupError):

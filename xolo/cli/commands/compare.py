@@ -26,12 +26,12 @@ def command(names: tuple[str, ...], **options: Any) -> None:
       xolo compare baselines --seeds 1-3       free, and needs no key
       xolo compare lazy my-brief.txt --dry-run
     """
-    from xolo.cli.sweeping import Sweeping
+    from xolo.cli.sweep_command import SweepCommand
     from xolo.inputs.experiment import experiment_of
     from xolo.inputs.experiment_file import load_experiment
     from xolo.runs.schedule import schedule_of
 
-    sweeping = Sweeping.taken_from(options)
+    sweep_command = SweepCommand.from_options(options)
     if len(names) == 1:
         experiment = load_experiment(names[0], given(options))
     elif options["brief"]:
@@ -40,4 +40,4 @@ def command(names: tuple[str, ...], **options: Any) -> None:
         experiment = experiment_of([{"brief": name} for name in names], given(options))
     if (seeds := options["seeds"] or "").isdecimal() and (seed := experiment.seeds[0]) > 1:
         note(f"--seeds {seeds} is one set of books, number {seed}. For {seed} sets, give --seeds 1-{seed}.")
-    sweeping.carry_out(schedule_of(experiment))
+    sweep_command.run(schedule_of(experiment))

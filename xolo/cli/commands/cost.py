@@ -23,16 +23,16 @@ def command(path: Path | None, store: "Store", as_json: bool) -> None:
     PATH is a result, a stream or a session file, or a folder of them.
     """
     from xolo.files.places import expanded
-    from xolo.reporting.terminal.costs import bill_of_runs, bill_of_spending, bill_text
+    from xolo.reporting.terminal.costs import costs_of_runs, costs_of_spending, costs_text
     from xolo.sessions.spending import spending_at
     from xolo.store.runs import Store
 
     if path and (path := expanded(path)).is_dir() and any(path.glob("*/evidence.json")):
         store, path = Store(path), None
-    bill = bill_of_spending(spending_at(path)) if path else bill_of_runs(selected(store), store)
+    breakdown = costs_of_spending(spending_at(path)) if path else costs_of_runs(selected(store), store)
     if as_json:
-        say_json(bill.fields())
+        say_json(breakdown.fields())
     else:
-        say(bill_text(bill))
-    for remark in bill.notes:
+        say(costs_text(breakdown))
+    for remark in breakdown.notes:
         note(remark)

@@ -65,15 +65,15 @@ def command(
 def _trajectories(runs: list["Run"], store: "Store", folder: Path, reveal: bool) -> None:
     from xolo.reporting.destination import save
     from xolo.reporting.exports.atif import trajectory_of
-    from xolo.review.disclosure import Disclosure, spoilers
+    from xolo.review.disclosure import Disclosure, spoiling_baselines
     from xolo.text.exact_json import as_json
 
-    blanked, hidden = 0, spoilers(runs, store.besides(runs))
+    blanked, hidden = 0, spoiling_baselines(runs, store.besides(runs))
     for run in runs:
         transcript, key = store.evidence(run).transcript, store.key(run)
         shown = Disclosure(run, key, reveal=reveal, spoiler=run.id in hidden)
         save(folder / f"{run.id}.json", as_json(trajectory_of(run, transcript, shown)))
-        blanked += shown.veiled
+        blanked += shown.masked
     note(f"Runs exported: {len(runs):,}, each as a file named by its id.")
     if blanked:
         note(f"Records are blanked in {blanked} of them, to keep missed traps hidden. --reveal shows them.")

@@ -38,13 +38,13 @@ def command(
     A - is the text on standard input.
     """
     from xolo.inputs.reports import grade_report, key_for_report
-    from xolo.inputs.workspace import other_books
+    from xolo.inputs.workspace import key_mismatch
     from xolo.reporting.fields import grade_fields
     from xolo.reporting.terminal.opinion import review_text
     from xolo.reporting.terminal.scorecard import scorecard
 
     key, work = key_for_report(files, key_file), list(map(_piece, files))
-    if mismatch := other_books(key, files[0].parent):
+    if mismatch := key_mismatch(key, files[0].parent):
         note(f"Warning: {mismatch}")
     grade = grade_report(work, key)
     for piece in work:

@@ -9,7 +9,7 @@ from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, say, say_json
 
 if TYPE_CHECKING:
-    from xolo.store.regrade import Change
+    from xolo.store.regrade import GradeChange
     from xolo.store.runs import Store
 
 
@@ -43,7 +43,7 @@ def command(names: tuple[str, ...], dry_run: bool, store: "Store", as_json: bool
         raise click.exceptions.Exit(1)
 
 
-def _lines(change: "Change") -> Iterator[str]:
+def _lines(change: "GradeChange") -> Iterator[str]:
     from xolo.text.numbers import dollars
 
     before, after = ("none" if score is None else score for score in change.score)

@@ -73,12 +73,12 @@ def _homework(store: "Store", names: tuple[str, ...], student: str, page: Path, 
 
 
 def _class(bundles: Path, page: Path, as_json: bool) -> None:
-    from xolo.reporting.classroom.class_table import class_text, mark_class
+    from xolo.reporting.classroom.class_table import class_text, grade_class
     from xolo.reporting.destination import save
     from xolo.reporting.exports.tables import csv_of
     from xolo.reporting.html.templating import render
 
-    classroom = mark_class(bundles, progress=note)
+    classroom = grade_class(bundles, progress=note)
     if not classroom.entries:
         raise XoloError(f"No bundle could be graded.\n{class_text(classroom)}")
     rows = [entry.row() for entry in classroom.entries]

@@ -26,13 +26,13 @@ def command(interactive: bool, **options: Any) -> None:
       xolo run --agent auditor        a scripted baseline: free, and needs no key
       xolo run --brief thorough --mode plan --seeds 1-3
     """
-    from xolo.cli.sweeping import Sweeping
+    from xolo.cli.sweep_command import SweepCommand
     from xolo.inputs.experiment import experiment_of
     from xolo.runs.schedule import schedule_of
 
     if interactive and options["cluster"]:
         raise InputError("An interactive run needs this terminal, so it cannot run on a cluster.")
-    sweeping = Sweeping.taken_from(options)
-    sweeping.carry_out(
+    sweep_command = SweepCommand.from_options(options)
+    sweep_command.run(
         schedule_of(experiment_of([{}], {"seeds": 1} | given(options)), interactive=interactive)
     )

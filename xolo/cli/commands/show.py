@@ -29,32 +29,32 @@ def command(
 
     RUN is an id from `xolo board --list`, or its first characters. Without one, the latest run is shown.
     """
-    from xolo.reporting.details import WHOLE, Room, dossier_of
+    from xolo.reporting.details import WHOLE, SizeLimits, details_of
     from xolo.reporting.fields import run_fields
     from xolo.reporting.terminal.opinion import review_text
-    from xolo.reporting.terminal.show import story_text, transcript_text
+    from xolo.reporting.terminal.show import details_text, transcript_text
     from xolo.reporting.wording import phrase
-    from xolo.review.disclosure import spoilers, unquoted
+    from xolo.review.disclosure import spoiling_baselines, without_quotes
 
     run = store.find(name)
     text = WHOLE if transcript else 0
-    room = Room(spoken=text, other=text, steps=text, files=FILES_LISTED, in_files=0)
-    spoiler = not reveal and run.id in spoilers([run], store.besides([run]))
-    dossier = dossier_of(run, store, room, reveal=reveal, spoiler=spoiler)
+    sizes = SizeLimits(spoken=text, other=text, steps=text, files=FILES_LISTED, in_files=0)
+    spoiler = not reveal and run.id in spoiling_baselines([run], store.besides([run]))
+    details = details_of(run, store, sizes, reveal=reveal, spoiler=spoiler)
     if spoiler:
-        run = unquoted(run)
+        run = without_quotes(run)
         note(phrase("run", "spoiler"))
     if not as_json:
-        say(story_text(run, dossier, store.folder_of(run), reveal=reveal))
+        say(details_text(run, details, store.folder_of(run), reveal=reveal))
         if transcript:
-            say(f"\n{transcript_text(dossier)}")
+            say(f"\n{transcript_text(details)}")
     note_lower_bounds([run])
     review = judging.of_runs(store, [run], judge, reveal=reveal).get(run.id) if judge else None
     if as_json:
-        told = {"denials": dossier.denials, "autopsy": dossier.autopsy, "judge": review}
-        steps = {"transcript": dossier.lines} if transcript else {}
+        told = {"denials": details.denials, "autopsy": details.autopsy, "judge": review}
+        steps = {"transcript": details.lines} if transcript else {}
         say_json(
-            {**run_fields(run, reveal=reveal), **told, "files": [f.name for f in dossier.files], **steps}
+            {**run_fields(run, reveal=reveal), **told, "files": [f.name for f in details.files], **steps}
         )
     elif review:
         say(f"\n{review_text(review)}")

@@ -24,14 +24,14 @@ def command(folder: Path, key_file: Path | None, reveal: bool, as_json: bool) ->
     from generator.errors import InputError
     from traps.key import load_key
     from traps.verification import verify
-    from xolo.inputs.workspace import key_of, other_books, root_of
+    from xolo.inputs.workspace import key_mismatch, key_of, root_of
 
     if not key_file:
         folder = root_of(folder)
     elif not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     key = load_key(key_file) if key_file else key_of(folder)
-    if mismatch := other_books(key, folder):
+    if mismatch := key_mismatch(key, folder):
         raise InputError(mismatch)
     checks = verify(folder, key)
     if not reveal:

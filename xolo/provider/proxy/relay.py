@@ -24,7 +24,7 @@ _HOP = {"host", "connection", "keep-alive", "content-length", "transfer-encoding
 _NOT_SENT = {*_HOP, "accept-encoding", "authorization", "x-api-key"}
 
 
-class Answer(NamedTuple):
+class ProxyResponse(NamedTuple):
     status: int
     headers: dict[str, str]
     body: Iterator[bytes]
@@ -62,11 +62,11 @@ class Relay:
         """Of the main agent's latest response."""
         return next((meter.stop_reason for meter in reversed(self._meters) if meter.subagent is None), None)
 
-    def count_tokens(self, path: str, headers: Mapping[str, str], body: bytes) -> Answer:
+    def count_tokens(self, path: str, headers: Mapping[str, str], body: bytes) -> ProxyResponse:
         """It is free, and the program makes an estimate if it fails."""
         return _whole(self._client.send(self._outgoing(path, headers, body, self._silence)))
 
-    def message(self, path: str, headers: Mapping[str, str], body: bytes, request: Request) -> Answer:
+    def message(self, path: str, headers: Mapping[str, str], body: bytes, request: Request) -> ProxyResponse:
         agent = headers.get("x-claude-code-agent-id") if request.tools else SIDE_CALL
         turns = sum(meter.complete and meter.subagent is None for meter in self._meters)
         if agent is None and turns >= self._max_turns:
@@ -76,7 +76,7 @@ class Relay:
         if not response.is_success:
             self._failures[agent] = self._failure(response)
             return _whole(response)
-        return Answer(
+        return ProxyResponse(
             response.status_code, _headers(response), self._metered(response, agent, request.stream)
         )
 
@@ -127,6 +127,6 @@ def _headers(response: httpx2.Response) -> dict[str, str]:
     return {name: value for name, value in response.headers.items() if name not in _HOP}
 
 
-def _whole(response: httpx2.Response) -> Answer:
+def _whole(response: httpx2.Response) -> ProxyResponse:
     """A gateway's error may quote the credential back."""
-    return Answer(response.status_code, _headers(response), iter([redact(response.content)]))
+    return ProxyResponse(response.status_code, _headers(response), iter([redact(response.content)]))

@@ -12,7 +12,7 @@ import httpx2
 import msgspec
 
 from xolo.model.recorder import Stop
-from xolo.provider.proxy.relay import Answer, Relay
+from xolo.provider.proxy.relay import ProxyResponse, Relay
 from xolo.provider.proxy.request import Request
 
 _MESSAGES, _COUNT = "/v1/messages", "/v1/messages/count_tokens"
@@ -68,7 +68,7 @@ class _Connection(BaseHTTPRequestHandler):
         self.server.stop = self.server.stop or stop
         self.server.closed.wait()
 
-    def _send(self, answer: Answer) -> None:
+    def _send(self, answer: ProxyResponse) -> None:
         """Reads a response to its end even if nobody listens, since only the end says what it cost."""
         with suppress(ConnectionError):
             self.send_response_only(answer.status)
@@ -81,7 +81,7 @@ class _Connection(BaseHTTPRequestHandler):
             with suppress(ConnectionError):
                 self.wfile.write(chunk)
 
-    def _answer(self) -> Answer:
+    def _answer(self) -> ProxyResponse:
         if self.server.stop:
             raise self.server.stop
         route, length = self.path.partition("?")[0], self.headers.get("content-length", "")
@@ -105,6 +105,6 @@ class _Connection(BaseHTTPRequestHandler):
             return _refused(502, "api_error", "The API cannot be reached.")
 
 
-def _refused(status: int, kind: str, message: str) -> Answer:
+def _refused(status: int, kind: str, message: str) -> ProxyResponse:
     body = msgspec.json.encode({"type": "error", "error": {"type": kind, "message": message}})
-    return Answer(status, {"content-type": "application/json"}, iter([body]))
+    return ProxyResponse(status, {"content-type": "application/json"}, iter([body]))

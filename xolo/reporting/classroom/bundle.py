@@ -25,7 +25,7 @@ from xolo.model.run import Evidence, Run
 from xolo.model.spec import Arm, Spec
 from xolo.model.transcript import Status, Step
 from xolo.store.runs import Store
-from xolo.text.privacy import Privacy, throughout
+from xolo.text.privacy import Privacy, map_strings
 
 FORMAT = 1
 MEMBER = "xolo-bundle.json"
@@ -37,7 +37,7 @@ UNREADABLE = b"\0"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-class HandedIn(Struct, frozen=True, kw_only=True):
+class BundledRun(Struct, frozen=True, kw_only=True):
     id: str
     spec: Spec
     status: Status
@@ -50,7 +50,7 @@ class HandedIn(Struct, frozen=True, kw_only=True):
 class Bundle(Struct, frozen=True, kw_only=True):
     format: int
     student: Annotated[str, Meta(max_length=200)]
-    runs: Annotated[list[HandedIn], Meta(min_length=1, max_length=MAX_RUNS)]
+    runs: Annotated[list[BundledRun], Meta(min_length=1, max_length=MAX_RUNS)]
 
 
 class _Version(Struct):
@@ -109,7 +109,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> HandedIn:
+def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
     steps = []
     for step in evidence.transcript.steps:
         if step.kind in ("prompt", "plan", "reply") and not step.subagent:
@@ -118,8 +118,8 @@ def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> HandedIn:
             steps.append(Step(step.kind, tool=step.tool))
     work = {name: data for name, data in evidence.files.items() if not is_script(Piece(name, data))}
     # By hand, a brief's label is the start of what the student typed.
-    arm = msgspec.convert(throughout(msgspec.to_builtins(run.spec.arm), private), Arm)
-    return HandedIn(
+    arm = msgspec.convert(map_strings(msgspec.to_builtins(run.spec.arm), private), Arm)
+    return BundledRun(
         id=run.id,
         spec=replace(run.spec, arm=arm),
         status=run.status,

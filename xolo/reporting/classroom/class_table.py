@@ -18,12 +18,12 @@ from xolo.model.spec import BY_HAND
 from xolo.pricing.cost import counts_of
 from xolo.reporting import figures
 from xolo.reporting.board import groups_of, notes_on
-from xolo.reporting.classroom.bundle import MEMBER, HandedIn, unpack
+from xolo.reporting.classroom.bundle import MEMBER, BundledRun, unpack
 from xolo.reporting.fields import Cell
 from xolo.reporting.statistics.summary import Summary, summarise
 from xolo.reporting.terminal.columns import columns, footnotes, paragraph
 from xolo.reporting.wording import phrase
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 from xolo.text.numbers import count, dollars
 
 MAX_INVOICES = 5_000
@@ -31,7 +31,7 @@ MAX_TOKENS = 10**10
 LONGEST_LABEL = 200
 
 
-class Entry(Struct, frozen=True):
+class ClassRow(Struct, frozen=True):
     """One student's runs of one arm."""
 
     student: str
@@ -66,12 +66,12 @@ class Entry(Struct, frozen=True):
 
 
 class Classroom(Struct, frozen=True):
-    entries: list[Entry]
+    entries: list[ClassRow]
     damaged: dict[str, str]
     """Each bundle, or run of one, that was left out, with the reason."""
 
 
-def mark_class(folder: Path, progress: Callable[[str], None]) -> Classroom:
+def grade_class(folder: Path, progress: Callable[[str], None]) -> Classroom:
     paths = _bundles_in(folder)
     keys = lru_cache(maxsize=32)(key_for)  # a class often shares its seeds
     marked: dict[str, tuple[str, list[Run]]] = {}
@@ -130,7 +130,7 @@ def _bundles_in(folder: Path) -> list[Path]:
     return paths
 
 
-def _marked(run: HandedIn, keys: Callable[[Recipe], Key]) -> Run:
+def _marked(run: BundledRun, keys: Callable[[Recipe], Key]) -> Run:
     _refuse_absurd(run)
     key = keys(run.spec.books)
     prompts = [step.text for step in run.evidence.transcript.steps if step.kind == "prompt"]
@@ -139,7 +139,7 @@ def _marked(run: HandedIn, keys: Callable[[Recipe], Key]) -> Run:
         prompts = prompts[:1]
     # The harness is not in the bundle, so what a run admits to stands beside what its prompts show.
     pointed = {*run.pointed, *pointed_at("\n".join(prompts), key)}
-    return conclude(
+    return build_run(
         run.spec,
         run.status,
         run.evidence,
@@ -151,7 +151,7 @@ def _marked(run: HandedIn, keys: Callable[[Recipe], Key]) -> Run:
     )
 
 
-def _refuse_absurd(run: HandedIn) -> None:
+def _refuse_absurd(run: BundledRun) -> None:
     if (run.spec.books.invoices or 0) > MAX_INVOICES:
         raise InputError(f"its books have more than {MAX_INVOICES:,} invoices")
     if len(run.spec.label) > LONGEST_LABEL:
@@ -162,7 +162,7 @@ def _refuse_absurd(run: HandedIn) -> None:
             raise InputError("it holds an impossible count of tokens")
 
 
-def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[Entry]:
+def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[ClassRow]:
     holders: defaultdict[object, set[str]] = defaultdict(set)
     for file, (_, runs) in marked.items():
         for run in runs:
@@ -178,5 +178,5 @@ def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[Entry]:
                 summary = summarise(label, arm)
                 if group.shared and not summary.scripted:
                     summary.label = f"{group.shared}, {label}"
-                entries.append(Entry(student, file, group.title, summary, others(file, arm)))
+                entries.append(ClassRow(student, file, group.title, summary, others(file, arm)))
     return sorted(entries, key=lambda entry: (entry.student.casefold(), entry.file))

@@ -11,7 +11,7 @@ from xolo.model.run import Cost, Run
 from xolo.model.spec import BY_HAND
 from xolo.pricing.cost import total
 from xolo.reporting import figures
-from xolo.reporting.board import books_title, pools_of
+from xolo.reporting.board import books_title, runs_by_arm
 from xolo.reporting.comparison import compare_arms
 from xolo.reporting.statistics.summary import Summary, summarise
 from xolo.reporting.wording import phrase
@@ -22,7 +22,7 @@ LONGEST_COMPARED = 3_000
 """In words. Comparing takes time in the square of the length."""
 
 
-class Edit(NamedTuple):
+class BriefEdit(NamedTuple):
     kind: Literal["kept", "removed", "added"]
     text: str
 
@@ -37,7 +37,7 @@ class Attempt(Struct, kw_only=True):
     settings: dict[str, str]
     brief: str
     changes: list[str] = []
-    edits: list[Edit] = []
+    edits: list[BriefEdit] = []
     """The brief, word by word against the one before, where the two are alike enough to compare."""
     effects: list[str] = []
 
@@ -53,14 +53,14 @@ class Homework(Struct, frozen=True):
 
 def homework_of(runs: Sequence[Run], store: Store, student: str) -> Homework:
     attempts: list[Attempt] = []
-    for number, pool in enumerate(pools_of(runs), 1):
+    for number, arm_runs in enumerate(runs_by_arm(runs), 1):
         attempt = Attempt(
             number=number,
-            runs=pool,
-            summary=summarise(f"Attempt {number}", pool),
-            cost=total(run.cost for run in pool),
-            settings=_settings(pool[0]),
-            brief=_brief(pool, store),
+            runs=arm_runs,
+            summary=summarise(f"Attempt {number}", arm_runs),
+            cost=total(run.cost for run in arm_runs),
+            settings=_settings(arm_runs[0]),
+            brief=_brief(arm_runs, store),
         )
         if attempts:
             _set_against(attempt, attempts[-1])
@@ -120,7 +120,7 @@ def _set_against(attempt: Attempt, before: Attempt) -> None:
     attempt.effects = _effects(attempt, before)
 
 
-def _edits(old: list[str], new: list[str]) -> list[Edit]:
+def _edits(old: list[str], new: list[str]) -> list[BriefEdit]:
     if max(len(old), len(new)) > LONGEST_COMPARED:
         return []
     matcher = difflib.SequenceMatcher(
@@ -131,8 +131,8 @@ def _edits(old: list[str], new: list[str]) -> list[Edit]:
     edits = []
     for change, old_start, old_end, start, end in matcher.get_opcodes():
         if change != "equal":
-            edits.append(Edit("removed", "".join(f"{word.strip()} " for word in old[old_start:old_end])))
-        edits.append(Edit("kept" if change == "equal" else "added", "".join(new[start:end])))
+            edits.append(BriefEdit("removed", "".join(f"{word.strip()} " for word in old[old_start:old_end])))
+        edits.append(BriefEdit("kept" if change == "equal" else "added", "".join(new[start:end])))
     return [edit for edit in edits if edit.text]
 
 

@@ -11,7 +11,7 @@ from xolo.model.transcript import Step, Transcript
 from xolo.pricing.cost import price
 from xolo.reporting.fields import Cell, row_of
 from xolo.review.disclosure import Disclosure
-from xolo.text.privacy import Privacy, throughout
+from xolo.text.privacy import Privacy, map_strings
 
 SCHEMA = "ATIF-v1.7"
 Source = Literal["system", "user", "agent"]
@@ -23,19 +23,19 @@ class ToolCall(Struct):
     arguments: dict[str, object]
 
 
-class Outcome(Struct):
+class ResultExtra(Struct):
     kind: str
     failed: bool
 
 
-class Result(Struct):
+class ObservationResult(Struct):
     source_call_id: str
     content: str
-    extra: Outcome
+    extra: ResultExtra
 
 
 class Observation(Struct):
-    results: list[Result]
+    results: list[ObservationResult]
 
 
 class Turn(Struct, omit_defaults=True):
@@ -47,13 +47,13 @@ class Turn(Struct, omit_defaults=True):
     observation: Observation | None = None
 
 
-class Agent(Struct, omit_defaults=True):
+class AgentInfo(Struct, omit_defaults=True):
     name: str
     version: str
     model_name: str | None = None
 
 
-class Totals(Struct, omit_defaults=True):
+class FinalMetrics(Struct, omit_defaults=True):
     total_prompt_tokens: int
     """Unlike the API's input tokens, these include the cache."""
     total_completion_tokens: int
@@ -66,9 +66,9 @@ class Trajectory(Struct, omit_defaults=True):
     schema_version: str
     session_id: str
     trajectory_id: str
-    agent: Agent
+    agent: AgentInfo
     steps: list[Turn]
-    final_metrics: Totals
+    final_metrics: FinalMetrics
     notes: str | None = None
     subagent_trajectories: list["Trajectory"] = []
     extra: dict[str, Cell] | None = None
@@ -79,19 +79,19 @@ def trajectory_of(run: Run, transcript: Transcript, shown: Disclosure) -> Trajec
     for step in transcript.steps:
         steps[step.subagent].append(shown.step(step))
 
-    def trajectory(name: str, agent: Agent, steps: Sequence[Step], cost: Cost) -> Trajectory:
+    def trajectory(name: str, agent: AgentInfo, steps: Sequence[Step], cost: Cost) -> Trajectory:
         # The format wants a step, and a run can fail before its first.
         turns = _turns(steps) or [Turn(1, "system", shown.text(run.detail))]
         return Trajectory(SCHEMA, run.id, name, agent, turns, _totals(cost, len(turns)))
 
     arm, version = run.spec.arm, transcript.program or "unknown"
     name = f"{arm.agent} (scripted baseline)" if run.spec.scripted else arm.agent
-    main = trajectory(run.id, Agent(name, version, arm.model), steps.pop(None, []), run.cost)
-    main.extra = throughout(row_of(run), Privacy())
-    main.notes = "Records are blanked, so that no missed trap is given away." if shown.veiled else None
+    main = trajectory(run.id, AgentInfo(name, version, arm.model), steps.pop(None, []), run.cost)
+    main.extra = map_strings(row_of(run), Privacy())
+    main.notes = "Records are blanked, so that no missed trap is given away." if shown.masked else None
     for subagent, taken in steps.items():
         used = [usage for usage in transcript.responses if usage.subagent == subagent]
-        agent = Agent(str(subagent), version, used[0].model if used else None)
+        agent = AgentInfo(str(subagent), version, used[0].model if used else None)
         main.subagent_trajectories.append(trajectory(f"{run.id}/{subagent}", agent, taken, price(used)))
     return main
 
@@ -117,7 +117,9 @@ def _turns(steps: Sequence[Step]) -> list[Turn]:
         response = None
         if step.kind != "prompt" and step.call and (caller := callers.get(step.call)):
             caller.observation = caller.observation or Observation([])
-            caller.observation.results.append(Result(step.call, step.text, Outcome(step.kind, step.failed)))
+            caller.observation.results.append(
+                ObservationResult(step.call, step.text, ResultExtra(step.kind, step.failed))
+            )
         else:
             turns.append(Turn(len(turns) + 1, "user" if step.kind == "prompt" else "system", step.text))
     return turns
@@ -127,8 +129,8 @@ def _joined(before: str | None, after: str) -> str:
     return f"{before}\n\n{after}" if before else after
 
 
-def _totals(cost: Cost, steps: int) -> Totals:
-    return Totals(
+def _totals(cost: Cost, steps: int) -> FinalMetrics:
+    return FinalMetrics(
         total_prompt_tokens=cost.input_tokens
         + cost.cache_read_input_tokens
         + cost.cache_creation_input_tokens,

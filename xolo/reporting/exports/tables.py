@@ -8,11 +8,11 @@ from decimal import Decimal
 
 from xolo.model.run import Run
 from xolo.reporting.fields import Cell, run_fields
-from xolo.review.disclosure import spoilers, unquoted
+from xolo.review.disclosure import spoiling_baselines, without_quotes
 from xolo.store.runs import Store
 from xolo.text import escaping
 from xolo.text.exact_json import as_json
-from xolo.text.privacy import Privacy, throughout
+from xolo.text.privacy import Privacy, map_strings
 
 
 def csv_of(rows: Sequence[Mapping[str, Cell]]) -> bytes:
@@ -35,6 +35,6 @@ def csv_of(rows: Sequence[Mapping[str, Cell]]) -> bytes:
 
 
 def json_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> bytes:
-    hidden = set() if reveal else spoilers(runs, store.besides(runs))
-    rows = [run_fields(unquoted(run) if run.id in hidden else run, reveal=reveal) for run in runs]
-    return as_json({"runs": throughout(rows, Privacy())})
+    hidden = set() if reveal else spoiling_baselines(runs, store.besides(runs))
+    rows = [run_fields(without_quotes(run) if run.id in hidden else run, reveal=reveal) for run in runs]
+    return as_json({"runs": map_strings(rows, Privacy())})

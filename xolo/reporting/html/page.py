@@ -9,12 +9,12 @@ from msgspec import Struct
 from xolo.model.run import Run
 from xolo.model.spec import Arm
 from xolo.pricing.cost import total
-from xolo.reporting.board import Group, groups_of
+from xolo.reporting.board import BoardGroup, groups_of
 from xolo.reporting.comparison import Difference, compare_arms
-from xolo.reporting.details import Dossier, Room, dossier_of
+from xolo.reporting.details import RunDetails, SizeLimits, details_of
 from xolo.reporting.html.charts import NUMBERED, Series, score_against_cost, score_over_time
 from xolo.reporting.html.templating import render
-from xolo.review.disclosure import spoilers
+from xolo.review.disclosure import spoiling_baselines
 from xolo.store.runs import DamagedRunError, Store
 
 TOLD_IN_FULL = 50
@@ -40,17 +40,17 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     # Models before scripts, and then the most worked on.
     groups.sort(key=lambda g: -sum(len(arm) for arm in g.arms.values() if not arm[0].spec.scripted))
     sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
-    hidden = set() if reveal else spoilers(runs, store.besides(runs))
+    hidden = set() if reveal else spoiling_baselines(runs, store.besides(runs))
     told = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
-    dossiers, damaged = _dossiers(told, store, reveal=reveal)
+    details_by_id, damaged = _details(told, store, reveal=reveal)
     return render(
         "report.html",
         runs=runs,
         sections=sections,
-        dossiers=dossiers,
+        details_by_id=details_by_id,
         damaged=store.damaged | damaged,
         hidden=hidden,
-        cut=len(runs) - len(dossiers) - len(damaged) - len(hidden),
+        cut=len(runs) - len(details_by_id) - len(damaged) - len(hidden),
         cost=total(run.cost for run in runs),
         all_scripted=all(run.spec.scripted for run in runs),
         subscription=any(run.subscription for run in runs),
@@ -59,7 +59,7 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     )
 
 
-def _section(group: Group, *, charted: bool) -> Section:
+def _section(group: BoardGroup, *, charted: bool) -> Section:
     summaries = group.table().arms
     arms = [Series(number, arm, group.arms[arm.label]) for number, arm in enumerate(summaries, 1)]
     traps = list(summaries[0].traps)
@@ -69,7 +69,7 @@ def _section(group: Group, *, charted: bool) -> Section:
     return Section(group.title, group.shared, arms, traps, _differences(group), charts)
 
 
-def _differences(group: Group) -> Sequence[Difference]:
+def _differences(group: BoardGroup) -> Sequence[Difference]:
     """Against the plainest arm, whatever it scored. Scripts are compared only if there is nothing else."""
     arms = {label: runs for label, runs in group.arms.items() if not runs[0].spec.scripted} or group.arms
     seeds = {label: {run.spec.books.seed for run in runs if run.grade} for label, runs in arms.items()}
@@ -87,25 +87,25 @@ def _newest_of_each(arms: Sequence[Sequence[Run]], hidden: set[str]) -> list[Run
     return list(islice((run for run in in_turn if run and run.id not in hidden), TOLD_IN_FULL))
 
 
-def _dossiers(
+def _details(
     runs: Sequence[Run], store: Store, *, reveal: bool
-) -> tuple[dict[str, Dossier], dict[str, str]]:
+) -> tuple[dict[str, RunDetails], dict[str, str]]:
     """By id, the runs that were told, and why those that are damaged could not be."""
-    dossiers, damaged, examined = {}, {}, 0
+    details_by_id, damaged, examined = {}, {}, 0
     for run in runs:
         try:
-            dossiers[run.id] = dossier_of(run, store, _room(TEXT // len(runs)), reveal=reveal)
+            details_by_id[run.id] = details_of(run, store, _size_limits(TEXT // len(runs)), reveal=reveal)
         except DamagedRunError as error:
             damaged[run.id] = str(error)
             continue
-        examined += sum(len(line.text) + line.cut for line in dossiers[run.id].lines)
+        examined += sum(len(line.text) + line.cut for line in details_by_id[run.id].lines)
         if examined > EXAMINED:
             break
-    return dossiers, damaged
+    return details_by_id, damaged
 
 
-def _room(characters: int) -> Room:
-    return Room(
+def _size_limits(characters: int) -> SizeLimits:
+    return SizeLimits(
         spoken=characters * 3 // 10,
         other=characters * 4 // 10,
         in_files=characters * 3 // 10,

@@ -118,7 +118,7 @@ def _averaged(attempts: Sequence[Run]) -> Seed | None:
 
 def summarise(label: str, runs: Sequence[Run], planned: int = 0) -> Summary:
     """`planned` is how many runs were asked for, where some may never have started."""
-    if len({run.spec.pool for run in runs}) > 1:
+    if len({run.spec.arm_hash for run in runs}) > 1:
         raise InputError(f"The runs of {label} differ in more than their seeds, so they cannot be averaged.")
     scored = [run for run in runs if run.grade]
     unscored = [run for run in runs if not run.grade]

@@ -18,7 +18,7 @@ _SHORT_ID = 8
 _OPENING = 70
 
 
-class Entry(Struct):
+class ListedSession(Struct):
     """A session in the list."""
 
     number: int
@@ -30,10 +30,10 @@ class Entry(Struct):
     score: int | None
 
 
-def entries(sessions: Sequence[Session], store: Store) -> list[Entry]:
+def entries(sessions: Sequence[Session], store: Store) -> list[ListedSession]:
     runs = [stored_run(session, store) for session in sessions]
     return [
-        Entry(
+        ListedSession(
             number,
             session.id,
             session.ended,
@@ -46,7 +46,7 @@ def entries(sessions: Sequence[Session], store: Store) -> list[Entry]:
     ]
 
 
-def entries_text(entries: Sequence[Entry]) -> str:
+def entries_text(entries: Sequence[ListedSession]) -> str:
     rows = [
         [
             str(entry.number),

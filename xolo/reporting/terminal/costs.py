@@ -18,7 +18,7 @@ from xolo.store.runs import DamagedRunError, Store
 from xolo.text.numbers import count
 
 
-class Bill(NamedTuple):
+class CostBreakdown(NamedTuple):
     title: str
     by: str
     """What the parts are: "model" or "arm"."""
@@ -30,7 +30,7 @@ class Bill(NamedTuple):
         return {**asdict(self.cost), f"by_{self.by}": self.parts, "notes": self.notes}
 
 
-def bill_of_spending(spending: Spending) -> Bill:
+def costs_of_spending(spending: Spending) -> CostBreakdown:
     by_model: defaultdict[str, list[Usage]] = defaultdict(list)
     for usage in spending.responses:
         by_model[usage.model].append(usage)
@@ -45,10 +45,10 @@ def bill_of_spending(spending: Spending) -> Bill:
         )
         parts = {model: replace(part, cost_usd=None) for model, part in parts.items()}
         cost = replace(cost, cost_usd=None)
-    return Bill(count(spending.sessions, "session"), "model", parts, cost, notes)
+    return CostBreakdown(count(spending.sessions, "session"), "model", parts, cost, notes)
 
 
-def bill_of_runs(runs: Sequence[Run], store: Store) -> Bill:
+def costs_of_runs(runs: Sequence[Run], store: Store) -> CostBreakdown:
     by_arm: defaultdict[str, list[Cost]] = defaultdict(list)
     for run in runs:
         cost = run.cost
@@ -58,16 +58,18 @@ def bill_of_runs(runs: Sequence[Run], store: Store) -> Bill:
         by_arm[run.spec.label + (", API equivalent" if run.subscription else "")].append(cost)
     parts = {label: total(costs) for label, costs in by_arm.items()}
     cost = total(parts.values())
-    return Bill(f"{count(len(runs), 'run')} in {store.folder}", "arm", parts, cost, unpriced_notes(cost))
+    return CostBreakdown(
+        f"{count(len(runs), 'run')} in {store.folder}", "arm", parts, cost, unpriced_notes(cost)
+    )
 
 
-def bill_text(bill: Bill) -> str:
-    headings = [bill.by, *(kind.replace(" ", "\n") for kind in tokens(bill.cost)), "cost"]
+def costs_text(breakdown: CostBreakdown) -> str:
+    headings = [breakdown.by, *(kind.replace(" ", "\n") for kind in tokens(breakdown.cost)), "cost"]
     rows = [
         [label, *tokens(cost).values(), _dollars(cost)]
-        for label, cost in [*bill.parts.items(), ("total", bill.cost)]
+        for label, cost in [*breakdown.parts.items(), ("total", breakdown.cost)]
     ]
-    return f"Tokens and cost of {bill.title}\n\n{columns(headings, rows, wraps=0)}"
+    return f"Tokens and cost of {breakdown.title}\n\n{columns(headings, rows, wraps=0)}"
 
 
 def _dollars(cost: Cost) -> str:

@@ -1,4 +1,4 @@
-"""One run, told in the terminal."""
+"""What `xolo show` prints."""
 
 import textwrap
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from xolo.model.transcript import Usage
 from xolo.pricing.cost import price, total
 from xolo.reporting import figures
 from xolo.reporting.board import books_title
-from xolo.reporting.details import Dossier
+from xolo.reporting.details import RunDetails
 from xolo.reporting.terminal.columns import columns, paragraph
 from xolo.reporting.terminal.scorecard import scorecard
 from xolo.reporting.wording import phrase
@@ -22,24 +22,24 @@ DENIALS_LISTED = 10
 KINDS = ("input",), ("output",), ("cache_read",), ("cache_write_5m", "cache_write_1h")
 
 
-def story_text(run: Run, dossier: Dossier, folder: Path, *, reveal: bool) -> str:
+def details_text(run: Run, details: RunDetails, folder: Path, *, reveal: bool) -> str:
     blocks = [
-        _heading(run, dossier),
+        _heading(run, details),
         _outcome(run),
         run.grade and scorecard(run.grade, reveal=reveal, pointed=run.pointed),
-        _cost(run, dossier),
-        _denials(run, dossier),
-        _files(dossier, folder),
-        autopsy_text(dossier.autopsy),
+        _cost(run, details),
+        _denials(run, details),
+        _files(details, folder),
+        autopsy_text(details.autopsy),
     ]
     return "\n\n".join(block for block in blocks if isinstance(block, str) and block)
 
 
-def transcript_text(dossier: Dossier) -> str:
-    blocks = ["Transcript", paragraph(phrase("run", "veiled"))] if dossier.veiled else ["Transcript"]
+def transcript_text(details: RunDetails) -> str:
+    blocks = ["Transcript", paragraph(phrase("run", "veiled"))] if details.masked else ["Transcript"]
     # Indented, so that nothing an agent wrote can pass for a step of its own.
     blocks += [
-        f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in dossier.lines
+        f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in details.lines
     ]
     return "\n\n".join(block.rstrip() for block in blocks)
 
@@ -60,14 +60,14 @@ def autopsy_text(diagnoses: Sequence[Diagnosis]) -> str:
     return "\n".join(lines)
 
 
-def _heading(run: Run, dossier: Dossier) -> str:
+def _heading(run: Run, details: RunDetails) -> str:
     spec = run.spec
     repeat = f", repeat {spec.repeat}" if spec.repeat > 1 else ""
     facts = [
         f"Started {figures.moment(run.started)}",
         figures.duration(run.seconds),
         None if spec.scripted else count(run.turns, "turn"),
-        None if spec.scripted else dossier.program,
+        None if spec.scripted else details.program,
     ]
     lines = [
         f"Run {run.id}: {spec.label}",
@@ -83,13 +83,13 @@ def _outcome(run: Run) -> str:
     return paragraph(f"{phrase('run', 'limit')} {run.detail}") if run.status == "limit" else ""
 
 
-def _cost(run: Run, dossier: Dossier) -> str:
+def _cost(run: Run, details: RunDetails) -> str:
     if run.spec.scripted:
         return "Cost: $0. No model took part."
     unpriced = f" (no price is known for {', '.join(run.cost.unpriced)})" if run.cost.unpriced else ""
     tokens = figures.tokens(run.cost)
     rows = [["tokens", *tokens.values()]]
-    parts = _dollars_by_kind(dossier.responses)
+    parts = _dollars_by_kind(details.responses)
     # Priced alone, a kind can fall in another tier, and a search has no kind. Show only an exact split.
     if run.cost.cost_usd and total(parts).cost_usd == run.cost.cost_usd:
         rows.append(["cost", *(dollars(part.cost_usd) for part in parts)])
@@ -104,20 +104,20 @@ def _dollars_by_kind(responses: Sequence[Usage]) -> list[Cost]:
     return [price(only(usage, kind) for usage in responses) for kind in KINDS]
 
 
-def _denials(run: Run, dossier: Dossier) -> str:
+def _denials(run: Run, details: RunDetails) -> str:
     if run.spec.scripted:
         return ""
     lines = [f"Permissions given: {run.asked}. Denials: {run.denied or 'none'}."]
-    for denial in dossier.denials[:DENIALS_LISTED]:
+    for denial in details.denials[:DENIALS_LISTED]:
         lines += [paragraph(denial.call, f"  step {denial.step}: "), paragraph(denial.reason, "    ")]
-    if rest := dossier.denials[DENIALS_LISTED:]:
+    if rest := details.denials[DENIALS_LISTED:]:
         lines.append(f"  and {len(rest)} more, all in --transcript")
     return "\n".join(lines)
 
 
-def _files(dossier: Dossier, folder: Path) -> str:
-    if not dossier.files:
+def _files(details: RunDetails, folder: Path) -> str:
+    if not details.files:
         return ""
-    lines = [f"  {file.name} ({count(file.size, 'byte')})" for file in dossier.files]
-    more = [f"  and {dossier.files_cut} more"] if dossier.files_cut else []
+    lines = [f"  {file.name} ({count(file.size, 'byte')})" for file in details.files]
+    more = [f"  and {details.files_cut} more"] if details.files_cut else []
     return "\n".join([f"Changed files, kept in {folder / 'files'}", *lines, *more])

@@ -13,7 +13,7 @@ from xolo.reporting.terminal import tables
 from xolo.reporting.terminal.columns import columns, paragraph
 from xolo.reporting.terminal.run_card import run_card
 from xolo.runs.forecast import Forecast
-from xolo.runs.sweep import Outcome
+from xolo.runs.sweep import SweepResult
 from xolo.text.numbers import count, dollars
 
 _MOST_LISTED = 40
@@ -34,7 +34,7 @@ def forecast_text(plan: Forecast, budget: Decimal) -> str:
     return f"{table}\n\n" + paragraph(f"{left} to make. {likely} The budget is {dollars(budget)}{short}.")
 
 
-def outcome_text(outcome: Outcome, comparison: Comparison, *, reveal: bool) -> str:
+def sweep_text(outcome: SweepResult, comparison: Comparison, *, reveal: bool) -> str:
     one_arm = len(comparison.arms) == 1
     if one_arm and outcome.planned == 1:
         return _run_text(outcome.runs[0], reveal=reveal)
@@ -43,8 +43,8 @@ def outcome_text(outcome: Outcome, comparison: Comparison, *, reveal: bool) -> s
     return "\n\n".join([*blocks, tables.comparison_text(comparison), total])
 
 
-def outcome_fields(
-    outcome: Outcome, comparison: Comparison, reviews: Mapping[str, object], *, reveal: bool
+def sweep_fields(
+    outcome: SweepResult, comparison: Comparison, reviews: Mapping[str, object], *, reveal: bool
 ) -> dict[str, Any]:
     judged = {run_id: {"judge": review} for run_id, review in reviews.items()}
     return {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xolo.model.run import Run
 from xolo.reporting import figures
-from xolo.reporting.board import Table, notes_on
+from xolo.reporting.board import BoardTable, notes_on
 from xolo.reporting.comparison import Comparison, Difference
 from xolo.reporting.statistics.summary import Rate, Summary
 from xolo.reporting.terminal.columns import columns, footnotes, paragraph
@@ -14,7 +14,7 @@ from xolo.text.numbers import dollars
 ARMS_ACROSS = 4
 
 
-def board_text(board: Sequence[Table], *, full: bool = False) -> str:
+def board_text(board: Sequence[BoardTable], *, full: bool = False) -> str:
     if not board:
         return phrase("board", "empty")
     blocks = []

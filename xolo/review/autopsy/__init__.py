@@ -12,7 +12,7 @@ from traps.trap import Clue
 from xolo.model.grade import Grade, Verdict
 from xolo.model.transcript import Transcript
 from xolo.review.autopsy.analysis import Analysis
-from xolo.review.autopsy.trail import DELEGATING, Trail, has
+from xolo.review.autopsy.tool_history import DELEGATING, ToolHistory, has
 from xolo.review.autopsy.wording import Phase, load_wording
 
 EXCERPT = 280
@@ -45,9 +45,9 @@ def autopsy(transcript: Transcript, grade: Grade, key: Key, *, reveal: bool) -> 
 class _Examiner:
     def __init__(self, transcript: Transcript, key: Key) -> None:
         self._steps, self._key, self._signs = transcript.steps, key, load_wording().signs
-        self._trail = Trail(self._steps, key)
-        self._analysis = Analysis(self._steps, self._trail.looks, key)
-        self._scripted = not transcript.responses and not self._trail.looks
+        self._history = ToolHistory(self._steps, key)
+        self._analysis = Analysis(self._steps, self._history.uses, key)
+        self._scripted = not transcript.responses and not self._history.uses
 
     def diagnose(self, verdict: Verdict, reveal: bool) -> Diagnosis:
         entry = self._key.traps[verdict.trap]
@@ -72,30 +72,30 @@ class _Examiner:
             return _Cause("dropped", number)
         latest = 0
         for clue in clues:
-            if not (look := self._trail.sighting(clue)):
+            if not (use := self._history.first_showing(clue)):
                 return self._why_unseen(clue, only_in_image=bool(self._key.traps[verdict.trap].only_in_image))
-            latest = max(latest, look.number)
+            latest = max(latest, use.number)
         return near_miss or _Cause("seen", latest)
 
     def _why_unseen(self, clue: Clue, *, only_in_image: bool) -> _Cause:
         if number := self._unrecorded(clue):
             return _Cause("unrecorded", number, clue.what)
-        attempts = self._trail.attempts(clue.file)
+        attempts = self._history.attempts(clue.file)
         if not attempts:
             return _Cause("never_opened", self._listing(clue.file), clue.what)
-        by_ocr = self._trail.recognitions(clue.file) if only_in_image else []
+        by_ocr = self._history.recognitions(clue.file) if only_in_image else []
         last = (by_ocr or attempts)[-1]
         if not last.worked:
             return _Cause("denied" if last.result.kind == "denial" else "failed", last.number, clue.what)
         if only_in_image and not by_ocr:
             return _Cause("not_recognised", last.number)
-        if cut := [look for look in attempts if has(look.result.text.lower(), self._signs.cut)]:
+        if cut := [use for use in attempts if has(use.result.text.lower(), self._signs.cut)]:
             return _Cause("cut", cut[-1].number, clue.what)
         return _Cause("not_shown", last.number, clue.what)
 
     def _unrecorded(self, clue: Clue) -> int | None:
         """A step at which the agent was shown what the transcript does not hold."""
-        if picture := self._trail.stray_picture(clue.file):
+        if picture := self._history.stray_picture(clue.file):
             return picture.number
         subagents_recorded = any(step.subagent for step in self._steps)
         for number, step in enumerate(self._steps, 1):
@@ -108,7 +108,7 @@ class _Examiner:
     def _listing(self, file: str | None) -> int:
         """The step that showed the file to exist; or else the last, by which it had not been opened."""
         name = (file or "").rpartition("/")[2]
-        listings = (look.number for look in self._trail.looks if name and name in look.result.text)
+        listings = (use.number for use in self._history.uses if name and name in use.result.text)
         return next(listings, len(self._steps))
 
     def _step_of(self, verdict: Verdict) -> int:

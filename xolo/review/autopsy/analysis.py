@@ -12,7 +12,7 @@ from xolo.grading.records import records_of
 from xolo.grading.vocabulary import rule_of
 from xolo.grading.work import Piece
 from xolo.model.transcript import Step
-from xolo.review.autopsy.trail import DELEGATING, Look, has, words_of
+from xolo.review.autopsy.tool_history import DELEGATING, ToolUse, has, words_of
 
 # A list of exceptions is short, and most of it is records that look wrong.
 MAX_EXCEPTIONS = 60
@@ -24,7 +24,7 @@ _CODE = re.compile(r"\w+(?:-\w+)*")
 
 
 class Analysis:
-    def __init__(self, steps: Sequence[Step], looks: Sequence[Look], key: Key) -> None:
+    def __init__(self, steps: Sequence[Step], uses: Sequence[ToolUse], key: Key) -> None:
         self._key, self._records = key, records_of(key)
         self._said = [
             (number, step.text)
@@ -32,7 +32,7 @@ class Analysis:
             if step.kind in _OWN_WORDS or (step.kind == "result" and step.tool in DELEGATING)
         ]
         # The Read tool only ever gives a stretch of a file.
-        self._outputs = [look for look in looks if look.tool != "Read"]
+        self._outputs = [use for use in uses if use.tool != "Read"]
         suspect = self._records.planted.union(*key.lookalikes.values()) & self._records.by_id.keys()
         self._odd = set().union(*map(self._records.case, suspect))
         self._first_rows = {rows[0].id for rows in (key.invoices, key.deposits) if rows}
@@ -41,17 +41,17 @@ class Analysis:
     def singling_out(self, trap: str, clues: Sequence[Clue]) -> int | None:
         """The number of a step that does. The agent's words are the surer sign, so they come first."""
         in_words = (number for number, text in self._said if trap in self._found_in(text))
-        in_output = (look.number for look in self._outputs if self._sets_apart(look, trap, clues))
+        in_output = (use.number for use in self._outputs if self._sets_apart(use, trap, clues))
         return next(itertools.chain(in_words, in_output), None)
 
-    def _sets_apart(self, look: Look, trap: str, clues: Sequence[Clue]) -> bool:
+    def _sets_apart(self, use: ToolUse, trap: str, clues: Sequence[Clue]) -> bool:
         match rule_of(trap).about:
             case "payment":
                 own = set(self._key.traps[trap].records)
-                lists = self._lists(look.result.text) if has(look.result.text, list(own)) else ()
+                lists = self._lists(use.result.text) if has(use.result.text, list(own)) else ()
                 return any(own & ids and self._are_exceptions(ids, trap) for ids in lists)
             case "client":
-                return _on_one_line(look, clues) and self._names_few_clients(look)
+                return _on_one_line(use, clues) and self._names_few_clients(use)
         return False  # to print a document is only to read it
 
     def _lists(self, output: str) -> Iterator[set[str]]:
@@ -73,16 +73,16 @@ class Analysis:
             and ids.isdisjoint(self._first_rows - self._odd)  # or it is only the top of the file
         )
 
-    def _names_few_clients(self, look: Look) -> bool:
+    def _names_few_clients(self, use: ToolUse) -> bool:
         clients = self._key.clients
-        named = sum(has(look.words, (words_of(c.name), words_of(c.bank_name))) for c in clients)
+        named = sum(has(use.words, (words_of(c.name), words_of(c.bank_name))) for c in clients)
         return named <= (1 - ODD_SHARE) * len(clients)
 
 
-def _on_one_line(look: Look, clues: Sequence[Clue]) -> bool:
+def _on_one_line(use: ToolUse, clues: Sequence[Clue]) -> bool:
     wanted = [[words_of(text) for text in clue.texts] for clue in clues]
 
     def holds_all(words: str) -> bool:
         return all(has(words, texts) for texts in wanted)
 
-    return holds_all(look.words) and any(holds_all(words_of(line)) for line in look.result.text.splitlines())
+    return holds_all(use.words) and any(holds_all(words_of(line)) for line in use.result.text.splitlines())

@@ -27,11 +27,11 @@ class Signs(Struct):
     pdf_readers: tuple[str, ...]
 
 
-class Wording(Struct):
+class AutopsyWording(Struct):
     causes: dict[str, Explanation]
     signs: Signs
 
 
 @cache
-def load_wording() -> Wording:
-    return resource("xolo.review.autopsy", "wording.toml", Wording)
+def load_wording() -> AutopsyWording:
+    return resource("xolo.review.autopsy", "wording.toml", AutopsyWording)

@@ -12,7 +12,7 @@ from traps.key import Key
 from xolo.files.plain_text import is_binary
 from xolo.grading.pointing import ids_in
 from xolo.model.run import Evidence
-from xolo.runs.by_hand.footprint import Claim, Footprint
+from xolo.runs.by_hand.writes import Attribution, SessionWrites
 from xolo.runs.changes import Changes
 
 _PROSE = re.compile(r"\b[a-záéíóúñ]+(?: [a-záéíóúñ]+){2,}")
@@ -33,23 +33,23 @@ class Authorship:
 
 
 def authorship(
-    own: Footprint, others: Sequence[Footprint], changes: Changes, key: Key, stored: Evidence | None
+    own: SessionWrites, others: Sequence[SessionWrites], changes: Changes, key: Key, stored: Evidence | None
 ) -> Authorship:
     """`stored`: what was kept when the session was last scored, which may have been overwritten since."""
     result = Authorship(_recovered(own, stored))
     for on_disk, content in changes.files.items():
         name = unicodedata.normalize("NFC", on_disk)
         saved = result.saved[name] = (own.workspace / on_disk).lstat().st_mtime
-        claim = own.claim(name, saved)
-        rival = max((other.claim(name, saved) for other in others), default=Claim.NONE)
-        if claim and claim >= rival:
+        attribution = own.attribution(name, saved)
+        rival = max((other.attribution(name, saved) for other in others), default=Attribution.NONE)
+        if attribution and attribution >= rival:
             result.files[name] = content
         elif result.files.get(name) != content:
             (result.of_others if rival else result.of_user)[name] = content
             if name not in result.files and (typed := _typed_lines(own, name, content)):
                 result.files[name] = typed
     for name, reason in changes.left_out.items():
-        if os.path.lexists(path := own.workspace / name) and own.claim(name, path.lstat().st_mtime):
+        if os.path.lexists(path := own.workspace / name) and own.attribution(name, path.lstat().st_mtime):
             result.left_out[name] = reason
     earlier = "\n".join(other.typed for other in others if other.session.started < own.session.ended)
     for name, content in result.files.items():
@@ -58,7 +58,7 @@ def authorship(
     return result
 
 
-def _recovered(own: Footprint, stored: Evidence | None) -> dict[str, bytes]:
+def _recovered(own: SessionWrites, stored: Evidence | None) -> dict[str, bytes]:
     """Its files, whatever has become of them on disk."""
     files = {name: text.encode() for name, text in own.replay().items() if not _is_hidden(name)}
     if stored:
@@ -68,7 +68,7 @@ def _recovered(own: Footprint, stored: Evidence | None) -> dict[str, bytes]:
     return files
 
 
-def _typed_lines(own: Footprint, name: str, content: bytes) -> bytes:
+def _typed_lines(own: SessionWrites, name: str, content: bytes) -> bytes:
     """What is left of a file that it wrote with a command, and that someone has since changed."""
     if not own.names(name) or is_binary(content):
         return b""
@@ -76,7 +76,7 @@ def _typed_lines(own: Footprint, name: str, content: bytes) -> bytes:
     return "\n".join([*lines, ""]).encode() if any(map(_PROSE.search, lines)) else b""
 
 
-def _without_inherited(own: Footprint, name: str, content: bytes, earlier: str, key: Key) -> bytes:
+def _without_inherited(own: SessionWrites, name: str, content: bytes, earlier: str, key: Key) -> bytes:
     """Without the findings that were there before it began. Headings stay, since its own lines need them."""
     there_before = own.found_there.get(name, "")
     if not earlier and not there_before:

@@ -16,7 +16,7 @@ from xolo.grading.pointing import pointed_at
 from xolo.grading.work import Piece, work_of
 from xolo.model.transcript import Transcript
 from xolo.runs.by_hand.authorship import Authorship
-from xolo.runs.by_hand.footprint import Footprint
+from xolo.runs.by_hand.writes import SessionWrites
 
 Hint = tuple[int, list[str]]
 """A position among the session's events, and the traps given away there."""
@@ -24,7 +24,11 @@ _ONLY_IN_A_KEY = '"only_in_image"'
 
 
 def pointed_in(
-    own: Footprint, others: Sequence[Footprint], work: Authorship, harness: Mapping[str, bytes], key: Key
+    own: SessionWrites,
+    others: Sequence[SessionWrites],
+    work: Authorship,
+    harness: Mapping[str, bytes],
+    key: Key,
 ) -> list[str]:
     hints = [
         *_told(own, key),
@@ -41,12 +45,12 @@ def pointed_in(
     return [trap for trap in key.traps if trap in pointed]
 
 
-def _told(own: Footprint, key: Key) -> Iterator[Hint]:
+def _told(own: SessionWrites, key: Key) -> Iterator[Hint]:
     first = {event.cue: position for position, event in reversed(list(enumerate(own.session.events)))}
     return ((position, pointed_at(cue, key)) for cue, position in first.items())
 
 
-def _in_harness(own: Footprint, harness: Mapping[str, bytes], key: Key) -> Iterator[Hint]:
+def _in_harness(own: SessionWrites, harness: Mapping[str, bytes], key: Key) -> Iterator[Hint]:
     """A file that was saved during the session counts from then on."""
     events = own.session.events
     for name, content in harness.items():
@@ -56,7 +60,7 @@ def _in_harness(own: Footprint, harness: Mapping[str, bytes], key: Key) -> Itera
             yield sum(event.at.timestamp() < saved for event in events), pointed_at(decode(content), key)
 
 
-def _read(own: Footprint, others: Sequence[Footprint], work: Authorship, key: Key) -> Iterator[Hint]:
+def _read(own: SessionWrites, others: Sequence[SessionWrites], work: Authorship, key: Key) -> Iterator[Hint]:
     """To read the answer in the user's notes or in an earlier attempt's report is not to find it."""
     versions: defaultdict[str, list[str | bytes]] = defaultdict(list)
     earlier = [other.replay() for other in others if other.session.started < own.session.ended]
@@ -84,7 +88,7 @@ def _read(own: Footprint, others: Sequence[Footprint], work: Authorship, key: Ke
                 yield position, grade([Piece(name, seen)], key).traps("found")
 
 
-def _looked_up(own: Footprint, key: Key) -> Iterator[Hint]:
+def _looked_up(own: SessionWrites, key: Key) -> Iterator[Hint]:
     """No sandbox keeps an agent that is run by hand from the answers."""
     revealing = {act.call for act in own.acts if not act.edits and "--reveal" in act.typed}
     for position, step in enumerate(own.session.steps):
@@ -104,7 +108,7 @@ def _lines(name: str, content: str | bytes) -> list[str]:
     return []
 
 
-def _found_before(position: int, own: Footprint, work: Authorship, key: Key) -> set[str]:
+def _found_before(position: int, own: SessionWrites, work: Authorship, key: Key) -> set[str]:
     events = own.session.events
     now = events[min(position, len(events) - 1)].at.timestamp()
     files = {

@@ -14,20 +14,20 @@ from generator.errors import InputError
 from generator.text import decode
 from traps.key import Key, fingerprints
 from xolo.inputs.brief import bundled_briefs, hash_of, load_brief
-from xolo.inputs.harness import Harness, harness_in, lay
+from xolo.inputs.harness import Harness, harness_in, write_harness
 from xolo.model.run import Evidence, Run
 from xolo.model.spec import BY_HAND, Arm, Effort, Mode, Spec
 from xolo.model.transcript import Status, Transcript
 from xolo.runs.by_hand.authorship import Authorship, authorship
-from xolo.runs.by_hand.footprint import Footprint
 from xolo.runs.by_hand.hints import pointed_in
+from xolo.runs.by_hand.writes import SessionWrites
 from xolo.runs.changes import changes_in
 from xolo.sessions.calls import PLAN_TOOL
 from xolo.sessions.caveats import spending_notes
 from xolo.sessions.session import Session
 from xolo.sessions.spending import spending_at
 from xolo.sessions.steps import API_ERROR
-from xolo.store.build import conclude
+from xolo.store.build import build_run
 from xolo.store.runs import DamagedRunError, Store
 
 _MODES: dict[str, Mode] = {"acceptEdits": "accept-edits", "bypassPermissions": "accept-edits", "auto": "auto"}
@@ -53,8 +53,8 @@ def score(session: Session, sessions: Sequence[Session], workspace: Path, key: K
     """`sessions`: all of the workspace's, since the others may have written some of its files."""
     present = harness_in(workspace).files
     scripts = "\n".join(decode(data) for name, data in present.items() if name.endswith(_SCRIPTS))
-    own = Footprint(session, workspace, scripts)
-    others = [Footprint(other, workspace) for other in sessions if other.id != session.id]
+    own = SessionWrites(session, workspace, scripts)
+    others = [SessionWrites(other, workspace) for other in sessions if other.id != session.id]
     earlier = stored_run(session, store)
     stored = _stored_evidence(earlier, store)
     standing = {name: data for name, data in present.items() if _stood(own, name)}
@@ -73,7 +73,7 @@ def score(session: Session, sessions: Sequence[Session], workspace: Path, key: K
         subscription=session.subscription,
     )
     evidence = Evidence(transcript=transcript, files=work.files, left_out=work.left_out)
-    run = conclude(
+    run = build_run(
         spec,
         "completed",
         evidence,
@@ -106,19 +106,19 @@ def _stored_evidence(run: Run | None, store: Store) -> Evidence | None:
     return None
 
 
-def _stood(own: Footprint, name: str) -> bool:
+def _stood(own: SessionWrites, name: str) -> bool:
     """Whether a file of today's harness is as the session had it, and is not the session's own work."""
     path = own.workspace / name
     saved = path.stat().st_mtime if path.exists() else 0.0
-    return saved <= own.session.ended.timestamp() and not own.claim(name, saved)
+    return saved <= own.session.ended.timestamp() and not own.attribution(name, saved)
 
 
-def _harness(own: Footprint, standing: dict[str, bytes]) -> Harness:
+def _harness(own: SessionWrites, standing: dict[str, bytes]) -> Harness:
     """As it was. Of a file that has changed since, only the session's record is left."""
     loaded = {own.name_of(path): f"{text.rstrip()}\n" for path, text in own.session.instructions.items()}
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "own harness")).mkdir()
-        lay({name: text.encode() for name, text in loaded.items() if name} | standing, folder)
+        write_harness({name: text.encode() for name, text in loaded.items() if name} | standing, folder)
         return harness_in(folder)
 
 

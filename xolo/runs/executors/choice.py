@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Iterator
 
 from generator.errors import XoloError
-from xolo.runs.executors.local import ThisMachine
-from xolo.runs.executors.protocol import Site
+from xolo.runs.executors.local import LocalExecutor
+from xolo.runs.executors.protocol import Executor
 
 
 @contextlib.contextmanager
-def site_for(cluster: str | None, jobs: int) -> Iterator[Site]:
+def executor_for(cluster: str | None, jobs: int) -> Iterator[Executor]:
     if not cluster:
-        yield ThisMachine(jobs)
+        yield LocalExecutor(jobs)
         return
     try:
         from xolo.runs.executors.cluster import connect
@@ -20,5 +20,5 @@ def site_for(cluster: str | None, jobs: int) -> Iterator[Site]:
             "A cluster needs Dask. Run `make cluster` in Xolo's folder, or add the package `distributed` "
             "to Xolo's environment."
         ) from error
-    with connect(cluster, jobs) as site:
-        yield site
+    with connect(cluster, jobs) as executor:
+        yield executor

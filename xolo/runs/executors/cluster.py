@@ -1,4 +1,4 @@
-"""Performing jobs on Dask. Only the agent's work moves: the budget, journal, grader and store stay here.
+"""Executes jobs on Dask. Only the agent's work moves: the budget, journal, grader and store stay here.
 
 Each job has two queues on the scheduler. Its worker reports on one as the run goes, and waits on the other
 for leave to make each request, so a worker that is cut off from the sweep stops spending.
@@ -23,23 +23,23 @@ from traps.key import Key
 from traps.planting import key_for
 from traps.recipe import Recipe
 from xolo.model.recorder import Recorder, Stop, Supervisor
-from xolo.model.run import remains_of
+from xolo.model.run import partial_evidence
 from xolo.model.spec import Job
 from xolo.model.transcript import Step, Usage
-from xolo.runs.executors.local import ThisMachine
-from xolo.runs.executors.protocol import Ending
+from xolo.runs.executors.local import LocalExecutor
+from xolo.runs.executors.protocol import AgentResult
 from xolo.text.redaction import redact, redacted_json
 
 _POLL = 0.05
 _CHECK_EVERY = 1.0
-_PATIENCE = 30.0
+_TIMEOUT_SECONDS = 30.0
 _CONNECTING = 10.0
 # Besides OSError, Dask raises ClosedClientError, CancelledError, KeyError or AttributeError on a dead line.
-_CUT_OFF = Exception
+_CONNECTION_LOST = Exception
 
 
 @contextlib.contextmanager
-def connect(address: str, jobs: int) -> Iterator["Cluster"]:
+def connect(address: str, jobs: int) -> Iterator["ClusterExecutor"]:
     # Dask would raise a TypeError, and then hang for twenty seconds.
     if address.startswith("tls://") and not Security().get_connection_args("client")["ssl_context"]:
         raise InputError(f"{address} needs certificates. Set distributed.comm.tls in Dask's configuration.")
@@ -56,7 +56,7 @@ def connect(address: str, jobs: int) -> Iterator["Cluster"]:
             raise XoloError(
                 f"The cluster has no workers. Start some with `dask worker {address}`."
             ) from error
-        yield Cluster(client, jobs)
+        yield ClusterExecutor(client, jobs)
 
 
 @contextlib.contextmanager
@@ -69,7 +69,7 @@ def _on_workers() -> Iterator[None]:
         raise type(error)(f"On a worker: {error}") from error
 
 
-class Cluster:
+class ClusterExecutor:
     def __init__(self, client: Client, jobs: int) -> None:
         self._client = client
         self._key = functools.lru_cache(maxsize=jobs + 1)(key_for)
@@ -91,17 +91,17 @@ class Cluster:
         with self._lock:
             return self._key(recipe)
 
-    def perform(self, job: Job, supervisor: Supervisor) -> Ending:
-        relay = _Relay(self._client, job, supervisor)
+    def execute(self, job: Job, supervisor: Supervisor) -> AgentResult:
+        remote = _RemoteJob(self._client, job, supervisor)
         try:
-            return relay.follow()
-        except _CUT_OFF as error:
-            return relay.cut_short(
+            return remote.follow()
+        except _CONNECTION_LOST as error:
+            return remote.cut_short(
                 Stop("interrupted", f"The cluster failed ({type(error).__name__}: {error}).", fatal=True)
             )
 
 
-class _Relay:
+class _RemoteJob:
     """The sweep's end of one job's queues."""
 
     def __init__(self, client: Client, job: Job, supervisor: Supervisor) -> None:
@@ -110,19 +110,19 @@ class _Relay:
         self._began = self._staffed = time.monotonic()
         self._heard = False
 
-    def follow(self) -> Ending:
+    def follow(self) -> AgentResult:
         name = f"xolo-{os.urandom(8).hex()}"
         reports, answers = _queues(name, self._client)
         # Dask runs a dead worker's task again. There is one ticket, so the rerun pays for nothing.
         answers.put("ticket")
-        future = self._client.submit(_perform, self._job, name, _release(), key=name)
+        future = self._client.submit(_execute, self._job, name, _release(), key=name)
         try:
             while not future.done():
                 self._relay(reports, answers)
                 self._give_up_if_idle(answers)
                 time.sleep(_POLL)
             self._relay(reports, answers)
-            return self._ending(future)
+            return self._result(future)
         except Stop as stop:
             return self.cut_short(stop)
         finally:
@@ -130,11 +130,11 @@ class _Relay:
             reports.close()
             answers.close()
 
-    def cut_short(self, stop: Stop) -> Ending:
-        return Ending(
+    def cut_short(self, stop: Stop) -> AgentResult:
+        return AgentResult(
             status=stop.status,
             detail=stop.detail,
-            evidence=remains_of(self._job.spec, self._recorder.transcript),
+            evidence=partial_evidence(self._job.spec, self._recorder.transcript),
             seconds=time.monotonic() - self._began,
             then="stop" if stop.fatal else "try again" if stop.transient else "go on",
         )
@@ -155,7 +155,7 @@ class _Relay:
         """The seconds to wait, or the reason to stop."""
         try:
             self._supervisor.check()
-            return self._supervisor.clearance() if question == "clearance" else 0
+            return self._supervisor.seconds_to_wait() if question == "wait" else 0
         except Stop as stop:
             return stop.detail
 
@@ -167,20 +167,20 @@ class _Relay:
                 raise
         if (idle := time.monotonic() - self._staffed) > _CHECK_EVERY and self._client.nthreads():
             self._staffed = time.monotonic()
-        elif idle > _PATIENCE:
+        elif idle > _TIMEOUT_SECONDS:
             raise Stop("interrupted", "The cluster has no workers left.", fatal=True)
 
-    def _ending(self, future: Future[bytes | None]) -> Ending:
+    def _result(self, future: Future[bytes | None]) -> AgentResult:
         try:
-            result = future.result(timeout=_PATIENCE)
+            result = future.result(timeout=_TIMEOUT_SECONDS)
         except KilledWorker:
             result = None
         if result is None:
             raise Stop("interrupted", "Its worker was lost.", transient=True)
-        return msgspec.json.decode(result, type=Ending)
+        return msgspec.json.decode(result, type=AgentResult)
 
 
-class _Line:
+class _RemoteSupervisor:
     """The worker's end of one job's queues: a `Supervisor` that is far away."""
 
     def __init__(self, reports: Queue, answers: Queue) -> None:
@@ -190,18 +190,20 @@ class _Line:
         self._stop: Stop | None = None
 
     def record(self, event: Step | Usage) -> None:
-        with contextlib.suppress(_CUT_OFF):  # the next question finds the line dead, and stops the run
+        with contextlib.suppress(
+            _CONNECTION_LOST
+        ):  # the next question finds the line dead, and stops the run
             self._reports.put(("step" if isinstance(event, Step) else "usage", redacted_json(event)))
 
     def check(self) -> None:
         if self._stop or time.monotonic() - self._checked > _CHECK_EVERY:
             self._ask("check")
 
-    def clearance(self) -> float:
-        return self._ask("clearance")
+    def seconds_to_wait(self) -> float:
+        return self._ask("wait")
 
     def hold(self, seconds: float) -> None:
-        with contextlib.suppress(_CUT_OFF):
+        with contextlib.suppress(_CONNECTION_LOST):
             self._reports.put(("hold", seconds))
 
     def _ask(self, verb: str) -> float:
@@ -210,8 +212,8 @@ class _Line:
                 raise self._stop
             try:
                 self._reports.put((verb, None))
-                answer = self._answers.get(timeout=_PATIENCE)
-            except _CUT_OFF as error:
+                answer = self._answers.get(timeout=_TIMEOUT_SECONDS)
+            except _CONNECTION_LOST as error:
                 self._stop = Stop("interrupted", "The worker lost touch with the sweep.")
                 raise self._stop from error
             self._checked = time.monotonic()
@@ -230,26 +232,28 @@ def _release() -> str:
 
 
 @functools.cache
-def _worker_site(release: str) -> ThisMachine:
+def _worker_executor(release: str) -> LocalExecutor:
     if release != _release():
         raise XoloError(f"Its Xolo is {_release()}, and this one is {release}. Install the same on both.")
-    return ThisMachine(jobs=os.cpu_count() or 1)
+    return LocalExecutor(jobs=os.cpu_count() or 1)
 
 
 async def _check(job: Job, release: str) -> list[str]:
-    return await asyncio.to_thread(_worker_site(release).check, job)  # or the worker's heartbeat would stall
+    return await asyncio.to_thread(
+        _worker_executor(release).check, job
+    )  # or the worker's heartbeat would stall
 
 
 def _endpoint(release: str) -> str | None:
-    return _worker_site(release).endpoint()
+    return _worker_executor(release).endpoint()
 
 
-def _perform(job: Job, name: str, release: str) -> bytes | None:
+def _execute(job: Job, name: str, release: str) -> bytes | None:
     reports, answers = _queues(name)
     with contextlib.closing(reports), contextlib.closing(answers):
         if "ticket" not in answers.get(batch=True):
             return None
-        ending = _worker_site(release).perform(job, _Line(reports, answers))
+        result = _worker_executor(release).execute(job, _RemoteSupervisor(reports, answers))
     # Only the worker knows its own credential, so only it can blank it.
-    files = {path: redact(content) for path, content in ending.evidence.files.items()}
-    return redacted_json(replace(ending, evidence=replace(ending.evidence, files=files)))
+    files = {path: redact(content) for path, content in result.evidence.files.items()}
+    return redacted_json(replace(result, evidence=replace(result.evidence, files=files)))

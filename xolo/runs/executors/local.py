@@ -1,4 +1,4 @@
-"""Where a job is performed: a fresh workspace, the agent, and what it left behind."""
+"""Has an agent do a job on this machine, in a fresh workspace."""
 
 import errno
 import functools
@@ -13,8 +13,8 @@ from traps.key import Key, fingerprints
 from traps.recipe import Recipe
 from xolo.agents.catalogue import agent_named
 from xolo.files.writing import write_files
-from xolo.inputs.books import Shelf
-from xolo.inputs.harness import lay
+from xolo.inputs.books import BooksCache
+from xolo.inputs.harness import write_harness
 from xolo.model.agent import Task
 from xolo.model.owner import Owner, Permission
 from xolo.model.recorder import Recorder, Stop, Supervisor
@@ -22,16 +22,16 @@ from xolo.model.run import FINISHED, Evidence
 from xolo.model.spec import Job
 from xolo.provider import endpoint
 from xolo.runs.changes import changes_in
-from xolo.runs.executors.protocol import Ending
+from xolo.runs.executors.protocol import AgentResult
 from xolo.runs.owners import InteractiveOwner, ScriptedOwner
-from xolo.runs.tmp_reports import strays_in
+from xolo.runs.tmp_reports import reports_left_in_tmp
 
 _NEARLY_FULL = 16 << 20
 
 
-class ThisMachine:
+class LocalExecutor:
     def __init__(self, jobs: int) -> None:
-        self._shelf = Shelf(size=jobs + 1)
+        self._books = BooksCache(size=jobs + 1)
         self._agent = functools.cache(agent_named)
 
     def check(self, job: Job) -> list[str]:
@@ -41,23 +41,25 @@ class ThisMachine:
         return endpoint.endpoint()
 
     def key(self, recipe: Recipe) -> Key:
-        return self._shelf.books(recipe).key
+        return self._books.books(recipe).key
 
-    def perform(self, job: Job, supervisor: Supervisor) -> Ending:
-        books, arm = self._shelf.books(job.spec.books), job.spec.arm
+    def execute(self, job: Job, supervisor: Supervisor) -> AgentResult:
+        books, arm = self._books.books(job.spec.books), job.spec.arm
         # A sandbox can read the path that it was mounted from, so the path is random.
         with tempfile.TemporaryDirectory(prefix="xolo-", ignore_cleanup_errors=True) as folder:
             workspace = Path(folder).resolve() / "workspace"
             write_files(books.files, workspace)
-            lay(job.harness, workspace)
+            write_harness(job.harness, workspace)
             recorder, began = Recorder(arm.timeout, supervisor), time.monotonic()
-            person = _Person(InteractiveOwner(arm.correction), recorder) if job.spec.interactive else None
+            person = (
+                _UntimedOwner(InteractiveOwner(arm.correction), recorder) if job.spec.interactive else None
+            )
             task = Task(job, workspace, person or ScriptedOwner(arm.correction), recorder)
-            stop = _fairly(self._work(task), task)
+            stop = _reclassify_outage(self._work(task), task)
             seconds = time.monotonic() - began
             files, left_out = changes_in(workspace, fingerprints(job.harness) | books.key.sources)
-            left_out |= strays_in(recorder.transcript.steps, files)
-        return Ending(
+            left_out |= reports_left_in_tmp(recorder.transcript.steps, files)
+        return AgentResult(
             status=stop.status,
             detail=stop.detail,
             evidence=Evidence(transcript=recorder.transcript, files=files, left_out=left_out),
@@ -78,7 +80,7 @@ class ThisMachine:
         return Stop("completed", "")
 
 
-def _fairly(stop: Stop, task: Task) -> Stop:
+def _reclassify_outage(stop: Stop, task: Task) -> Stop:
     """An ending that was the service's or the machine's doing is not scored against the arm."""
     transcript = task.recorder.transcript
     if stop.status == "limit" and not task.job.spec.scripted and not transcript.responses:
@@ -90,7 +92,7 @@ def _fairly(stop: Stop, task: Task) -> Stop:
     return stop
 
 
-class _Person:
+class _UntimedOwner:
     """An owner who takes time, which is not the agent's, and whose words are noted."""
 
     def __init__(self, owner: Owner, recorder: Recorder) -> None:

@@ -12,7 +12,7 @@ from xolo.model.spec import Job
 from xolo.model.transcript import Status
 
 
-class Ending(Struct, frozen=True, kw_only=True):
+class AgentResult(Struct, frozen=True, kw_only=True):
     status: Status
     detail: str = ""
     evidence: Evidence
@@ -23,7 +23,7 @@ class Ending(Struct, frozen=True, kw_only=True):
     """What a person typed to the agent, which may point at a trap."""
 
 
-class Site(Protocol):
+class Executor(Protocol):
     def check(self, job: Job) -> list[str]:
         """As `Agent.check`, wherever the job would run."""
 
@@ -32,5 +32,5 @@ class Site(Protocol):
 
     def key(self, recipe: Recipe) -> Key: ...
 
-    def perform(self, job: Job, supervisor: Supervisor) -> Ending:
+    def execute(self, job: Job, supervisor: Supervisor) -> AgentResult:
         """Once the agent has begun this never raises, so that what was paid for is kept."""

@@ -36,7 +36,7 @@ def _programs() -> _Programs:
     return resource("xolo.agents.api.permissions", "commands.toml", _Programs)
 
 
-class Simple(NamedTuple):
+class SimpleCommand(NamedTuple):
     """One program and its arguments."""
 
     written: str
@@ -74,9 +74,9 @@ class Simple(NamedTuple):
 
 
 @dataclass
-class Line:
+class BashLine:
     parses: bool
-    commands: list[Simple] = field(default_factory=list)
+    commands: list[SimpleCommand] = field(default_factory=list)
     """Those in pipes, lists, loops and substitutions too."""
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
@@ -84,9 +84,9 @@ class Line:
     """The files that output is sent to. They are among `writes`."""
 
 
-def take_apart(text: str) -> Line:
+def parse_bash(text: str) -> BashLine:
     root = Parser(Language(tree_sitter_bash.language())).parse(text.encode()).root_node
-    line, folder = Line(parses=not root.has_error), "."
+    line, folder = BashLine(parses=not root.has_error), "."
     for node in _nodes(root):
         if node.type in _COMMANDS and (command := _simple(node)):
             line.commands.append(command)
@@ -113,10 +113,10 @@ def _nodes(root: Node) -> Iterator[Node]:
         waiting += reversed(node.named_children)
 
 
-def _simple(node: Node) -> Simple | None:
+def _simple(node: Node) -> SimpleCommand | None:
     parts = [child for child in node.children if not child.type.endswith("redirect")]
     words = [_text(part) for part in itertools.dropwhile(lambda p: p.type == "variable_assignment", parts)]
-    return Simple(_text(node), _unwrapped(words), len(words) < len(parts)) if words else None
+    return SimpleCommand(_text(node), _unwrapped(words), len(words) < len(parts)) if words else None
 
 
 def _unwrapped(words: list[str]) -> list[str]:
@@ -130,7 +130,7 @@ def _unwrapped(words: list[str]) -> list[str]:
     return words
 
 
-def _files(command: Simple) -> tuple[list[str], list[str]]:
+def _files(command: SimpleCommand) -> tuple[list[str], list[str]]:
     """The files that a known program reads, and those that it changes."""
     known, program = _programs(), command.program
     operands = [word for word in command.words[1:] if not word.startswith("-")]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from xolo.agents.api.permissions.commands import Line, Simple, take_apart
-from xolo.agents.api.permissions.rules import Rule
+from xolo.agents.api.permissions.commands import BashLine, SimpleCommand, parse_bash
+from xolo.agents.api.permissions.rules import PermissionRule
 from xolo.agents.api.permissions.settings import read_settings
 from xolo.agents.api.prompts import prompt
 from xolo.agents.api.tools.calls import Action, Bash, Edit, Glob, Grep, ToolError, Write
@@ -28,7 +28,7 @@ class _Use:
     subject: str
     reads: list[PurePosixPath] = field(default_factory=list)
     writes: list[PurePosixPath] = field(default_factory=list)
-    line: Line | None = None
+    line: BashLine | None = None
 
     @property
     def kinds(self) -> set[str]:
@@ -77,7 +77,7 @@ class Gate:
     def _use(self, call: Action) -> _Use:
         tool = type(call).__name__
         if isinstance(call, Bash):
-            line = take_apart(call.command)
+            line = parse_bash(call.command)
             return _Use(tool, call.command, self._paths(line.reads), self._paths(line.writes), line)
         name = call.path if isinstance(call, Glob | Grep) else call.file_path
         paths = self._paths([name])
@@ -87,7 +87,9 @@ class Gate:
         """A rule is checked against both a link and the file that it leads to."""
         return [path for name in names for path in {self._files.spelled(name), self._files.resolve(name)}]
 
-    def _first(self, rules: list[Rule], use: _Use, reads: list[PurePosixPath]) -> Rule | None:
+    def _first(
+        self, rules: list[PermissionRule], use: _Use, reads: list[PurePosixPath]
+    ) -> PermissionRule | None:
         """The first deny or ask rule that any part of the call meets."""
         texts = []
         if rules and use.line:
@@ -119,7 +121,7 @@ class Gate:
             and all(self._may_change(path, "Edit") for path in self._paths(use.line.redirects))
         )
 
-    def _may_run(self, command: Simple) -> bool:
+    def _may_run(self, command: SimpleCommand) -> bool:
         texts = [command.written] if command.assigns else [command.written, command.bare]
         rules = (rule for rule in self._rules.allow if not (command.launches and "*" in rule.text))
         return any(rule.covers_command(text) for rule in rules for text in texts)
@@ -131,5 +133,5 @@ class Gate:
             or self._covers(self._rules.allow, "Edit", path)
         )
 
-    def _covers(self, rules: list[Rule], family: str, path: PurePosixPath) -> bool:
+    def _covers(self, rules: list[PermissionRule], family: str, path: PurePosixPath) -> bool:
         return any(rule.covers_path(family, path, self._files.anchors) for rule in rules)

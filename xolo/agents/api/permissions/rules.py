@@ -18,7 +18,7 @@ _SHAPE = re.compile(r"((?:[A-Z*]|mcp__)[\w*.-]*)(?:\((.*)\))?", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Rule:
+class PermissionRule:
     text: str
     allows: bool
     tool: str
@@ -27,7 +27,7 @@ class Rule:
     paths: GitIgnoreSpec | None
 
     @classmethod
-    def parse(cls, text: str, *, allows: bool) -> "Rule":
+    def parse(cls, text: str, *, allows: bool) -> "PermissionRule":
         """Raises ValueError if it is not a rule."""
         # A rule copied from a web page may hold a space that does not break, and would then match nothing.
         if not (shape := _SHAPE.fullmatch(text.replace("\N{NO-BREAK SPACE}", " ").strip())):

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from generator.errors import InputError
 from generator.text import decode
-from xolo.agents.api.permissions.rules import Rule
+from xolo.agents.api.permissions.rules import PermissionRule
 from xolo.inputs.portable import SETTINGS
 
 
@@ -27,9 +27,9 @@ class _File(Struct):
 
 
 class Settings(NamedTuple):
-    deny: list[Rule]
-    ask: list[Rule]
-    allow: list[Rule]
+    deny: list[PermissionRule]
+    ask: list[PermissionRule]
+    allow: list[PermissionRule]
     rest: list[str]
     """The keys that these rules leave out, and the rules that are never consulted."""
 
@@ -55,8 +55,8 @@ def read_settings(harness: Mapping[str, bytes]) -> Settings:
     return Settings(deny, ask, allow, rest)
 
 
-def _rule(text: str, *, allows: bool) -> Rule:
+def _rule(text: str, *, allows: bool) -> PermissionRule:
     try:
-        return Rule.parse(text, allows=allows)
+        return PermissionRule.parse(text, allows=allows)
     except ValueError as error:
         raise InputError(f"The harness's {SETTINGS} has a bad rule, {text!r}: {error}.") from error

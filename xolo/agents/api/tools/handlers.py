@@ -31,7 +31,7 @@ _IMAGE = re.compile(r"^(image/\w+) ([A-Za-z0-9+/=]+)$", re.MULTILINE)
 _GREP_MODES = {"content": "-n", "files_with_matches": "-l", "count": "-c"}
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     text: str
     failed: bool = False
     images: tuple[Block, ...] = ()
@@ -51,7 +51,7 @@ class Tools:
     def __init__(self, files: Files, shell: Shell, access: Access) -> None:
         self._files, self._shell, self._access = files, shell, access
 
-    def run(self, call: Action) -> Result:
+    def run(self, call: Action) -> ToolResult:
         if isinstance(call, Bash):
             return self._bash(call)
         path = self._files.resolve(call.path if isinstance(call, Glob | Grep) else call.file_path)
@@ -72,17 +72,17 @@ class Tools:
                 raise  # this machine's fault, which must not be scored as the agent's
             raise ToolError(f"{self._files.shown(path)}: {error.strerror}.") from error
 
-    def _bash(self, call: Bash) -> Result:
+    def _bash(self, call: Bash) -> ToolResult:
         seconds = min(call.timeout / 1000, MAX_COMMAND_SECONDS)
         output, status = self._shell.run(call.command, writable=not self._access.planning, seconds=seconds)
         if status:
-            return Result(f"{output.rstrip()}\nExit status {status}.".lstrip(), failed=True)
-        return Result(output.rstrip() or "(No output.)")
+            return ToolResult(f"{output.rstrip()}\nExit status {status}.".lstrip(), failed=True)
+        return ToolResult(output.rstrip() or "(No output.)")
 
-    def _read(self, call: Read, path: PurePosixPath) -> Result:
+    def _read(self, call: Read, path: PurePosixPath) -> ToolResult:
         with self._files.open(path, "rb") as file:
             if path.suffix.lower() in IMAGES:
-                return Result(f"The image {self._files.shown(path)}.", images=self._images(path))
+                return ToolResult(f"The image {self._files.shown(path)}.", images=self._images(path))
             if path.suffix.lower() == ".pdf":
                 return self._pdf(call, path)
             size = os.fstat(file.fileno()).st_size
@@ -91,17 +91,17 @@ class Tools:
         if "\0" in text:
             raise ToolError(f"{call.file_path} is not text, a PDF or an image. Use Bash to open it.")
         rest = f"\n[Read sees only the first {MAX_FILE:,} of its {size:,} bytes. Use Bash for the rest.]"
-        return Result(_numbered(text, call) + (rest if size > MAX_FILE else ""))
+        return ToolResult(_numbered(text, call) + (rest if size > MAX_FILE else ""))
 
-    def _pdf(self, call: Read, path: PurePosixPath) -> Result:
+    def _pdf(self, call: Read, path: PurePosixPath) -> ToolResult:
         """Claude Code's Read shows a scan, so this one does too."""
         text = _numbered(self._parsed("pdf", path), call)
         if not (bare := _BARE_PAGE.findall(text)):
-            return Result(text)
+            return ToolResult(text)
         pages = bare[:MAX_PAGES_SHOWN]
         rest = " Use offset to see those of later pages." if len(bare) > len(pages) else ""
         heading = f"The image of each of these pages is attached: {', '.join(pages)}.{rest}"
-        return Result(f"{heading}\n{text}", images=self._images(path, *pages))
+        return ToolResult(f"{heading}\n{text}", images=self._images(path, *pages))
 
     def _images(self, path: PurePosixPath, *pages: str) -> tuple[Block, ...]:
         if not (printed := _IMAGE.findall(self._parsed("image", path, *pages, keep=MAX_PRINTED))):
@@ -117,20 +117,20 @@ class Tools:
             raise ToolError(f"{self._files.shown(path)} cannot be read: {cause}")
         return output
 
-    def _glob(self, call: Glob, path: PurePosixPath) -> Result:
+    def _glob(self, call: Glob, path: PurePosixPath) -> ToolResult:
         listing = Excerpt(MAX_SHOWN)
         listing.add("\n".join(self._matching(path, call.pattern)).encode())
-        return Result(listing.text() or "No file matches.")
+        return ToolResult(listing.text() or "No file matches.")
 
-    def _grep(self, call: Grep, path: PurePosixPath) -> Result:
+    def _grep(self, call: Grep, path: PurePosixPath) -> ToolResult:
         """In the sandbox, where a runaway expression can be ended."""
         if not (names := self._matching(path, call.glob)):
-            return Result("No file matches.")
+            return ToolResult("No file matches.")
         syntax = "-E" if platform.system() == "Darwin" else "-P"
         words = ["grep", "-H", syntax, _GREP_MODES[call.output_mode], "-e", call.pattern]
         words += ["-i"] * call.ignore_case + [f"-C{call.context}"] * bool(call.context)
         output, status = self._inside(f"printf '%s\\0' {shlex.join(names)} | xargs -0 {shlex.join(words)} --")
-        return Result(
+        return ToolResult(
             output.rstrip() or "No line matches.", failed=bool(status) and output.startswith("grep: ")
         )
 
@@ -145,12 +145,12 @@ class Tools:
         files = (file for file in self._files.under(path) if glob_matches(pattern, parts(file)))
         return [self._files.shown(file) for file in files if self._access.lists(file)]
 
-    def _write(self, path: PurePosixPath, data: bytes) -> Result:
+    def _write(self, path: PurePosixPath, data: bytes) -> ToolResult:
         with self._files.open(path, "wb") as file:
             file.write(data)
-        return Result(f"Wrote {self._files.shown(path)}.")
+        return ToolResult(f"Wrote {self._files.shown(path)}.")
 
-    def _edit(self, call: Edit, path: PurePosixPath) -> Result:
+    def _edit(self, call: Edit, path: PurePosixPath) -> ToolResult:
         """Works on bytes, so that all the rest of the file stays as it was saved."""
         with self._files.open(path, "rb") as file:
             data = file.read(MAX_FILE + 1)

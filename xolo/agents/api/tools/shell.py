@@ -21,7 +21,7 @@ MAX_SHOWN = 30_000
 """Bytes of a command's output that the model gets."""
 MAX_PRINTED = 64_000_000
 """Bytes of output past which a command is ended."""
-_GLANCE = 0.25
+_POLL_SECONDS = 0.25
 _PARTING = 1.0
 _STATUS_WIDTH = 3
 
@@ -75,7 +75,7 @@ class Shell:
         said = b""
         while not said.endswith(b"\0"):
             self._recorder.check()
-            if (chunk := _read(process, _GLANCE)) == b"":
+            if (chunk := _read(process, _POLL_SECONDS)) == b"":
                 raise Stop(
                     "failed", f"The sandbox did not start ({decode(said).strip()}). Run `xolo doctor`."
                 )
@@ -94,7 +94,7 @@ class Shell:
         held, closing = b"", len(mark) + _STATUS_WIDTH
         while True:
             self._recorder.check()
-            chunk = _read(process, min(_GLANCE, seconds))
+            chunk = _read(process, min(_POLL_SECONDS, seconds))
             held += chunk or b""
             before, _, after = held.partition(b"\0" + mark)
             if len(after) >= _STATUS_WIDTH and after[:_STATUS_WIDTH].isdigit():

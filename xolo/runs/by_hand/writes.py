@@ -19,7 +19,7 @@ _REMOVES = re.compile(r"\b(rm|mv|del|Remove-Item|Move-Item|unlink|remove|rename)
 _EARLY, _EARLY_IN_SECONDS, _LATE = 0.02, 2, 0.002
 
 
-class Claim(IntEnum):
+class Attribution(IntEnum):
     """How well a session accounts for the moment at which a file was saved."""
 
     NONE = 0
@@ -30,7 +30,7 @@ class Claim(IntEnum):
     NAMED_IN_CALL = 3
 
 
-class Act(NamedTuple):
+class WritingCall(NamedTuple):
     """A call that was carried out and can write."""
 
     position: int
@@ -54,14 +54,14 @@ class Act(NamedTuple):
 
 
 @dataclass
-class Footprint:
+class SessionWrites:
     session: Session
     workspace: Path
     scripts: str = ""
     """The harness's, which write files that the session's own commands need not name."""
 
     @cached_property
-    def acts(self) -> list[Act]:
+    def acts(self) -> list[WritingCall]:
         return list(self._acts())
 
     @cached_property
@@ -85,16 +85,16 @@ class Footprint:
     def names(self, name: str) -> bool:
         return PurePosixPath(name).name in self.typed
 
-    def claim(self, name: str, saved: float) -> Claim:
+    def attribution(self, name: str, saved: float) -> Attribution:
         early, named = _EARLY_IN_SECONDS if saved.is_integer() else _EARLY, self.names(name)
-        best = Claim.NONE
+        best = Attribution.NONE
         for act in self.acts:
             if saved < act.start - early or (act.edits and act.file != name):
                 continue
             if saved <= act.end + _LATE:
-                best = max(best, Claim.NAMED_IN_CALL if named or act.edits else Claim.IN_CALL)
+                best = max(best, Attribution.NAMED_IN_CALL if named or act.edits else Attribution.IN_CALL)
             elif saved <= act.turn_end + _LATE and named and not act.edits:
-                best = max(best, Claim.IN_TURN)
+                best = max(best, Attribution.IN_TURN)
         return best
 
     def replay(self, position: int | None = None) -> dict[str, str]:
@@ -125,12 +125,12 @@ class Footprint:
     def _first_place(self) -> Path:
         return made_at(self.workspace) or self.workspace
 
-    def _removes(self, act: Act, name: str) -> bool:
+    def _removes(self, act: WritingCall, name: str) -> bool:
         base = PurePosixPath(name).name
         named = base in act.typed and _REMOVES.search(act.typed)
         return bool(named) and not (self.workspace / name).exists()
 
-    def _acts(self) -> Iterator[Act]:
+    def _acts(self) -> Iterator[WritingCall]:
         events, ended = self.session.events, self.session.ended.timestamp()
         endings = {event.step.call: event for event in events if event.step.kind in ("result", "denial")}
         turn_ends = {event.step.call: turn[-1].at for turn in self.session.turns for event in turn}
@@ -143,7 +143,7 @@ class Footprint:
             if edits and not ending:
                 continue  # it was still waiting for permission
             arguments = step.arguments or {}
-            yield Act(
+            yield WritingCall(
                 position,
                 step.call,
                 start=at.timestamp(),

@@ -1,4 +1,4 @@
-"""What came before an agent's eyes: each tool call, with what it gave back."""
+"""Each tool call of a run, with its result: what the agent was shown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ def has(text: str, signs: Sequence[str]) -> bool:
 
 
 @dataclass
-class Look:
+class ToolUse:
     number: int
     """Of the step that holds the result."""
     result: Step
@@ -51,57 +51,57 @@ class Look:
         return PurePosixPath(file).stem.lower() in self.asked
 
 
-class Trail:
+class ToolHistory:
     def __init__(self, steps: Sequence[Step], key: Key) -> None:
-        self.looks = list(_looks(steps))
+        self.uses = list(_uses(steps))
         self._files = {*key.sources, *(document.file for document in key.documents)}
         self._signs = load_wording().signs
 
-    def sighting(self, clue: Clue) -> Look | None:
+    def first_showing(self, clue: Clue) -> ToolUse | None:
         """The first result that showed the clue, as text or as a picture of its whole file."""
         texts = [words_of(text) for text in clue.texts]
-        for look in self.looks:
-            if self._is_picture(look):
-                if clue.file and look.names(clue.file) and "pages=" not in look.asked:
-                    return look
-            elif not self._elsewhere(look, clue.file) and has(look.words, texts):
-                return look
+        for use in self.uses:
+            if self._is_picture(use):
+                if clue.file and use.names(clue.file) and "pages=" not in use.asked:
+                    return use
+            elif not self._elsewhere(use, clue.file) and has(use.words, texts):
+                return use
         return None
 
-    def attempts(self, file: str | None) -> list[Look]:
+    def attempts(self, file: str | None) -> list[ToolUse]:
         """The calls that set out to read a file. With no file given, any table of the books."""
-        return [look for look in self.looks if (self._reads(look, file) if file else ".csv" in look.asked)]
+        return [use for use in self.uses if (self._reads(use, file) if file else ".csv" in use.asked)]
 
-    def recognitions(self, file: str | None) -> list[Look]:
+    def recognitions(self, file: str | None) -> list[ToolUse]:
         """The calls that ran OCR on a file, or on a picture that may have been made from it."""
-        looks = (look for look in self.looks if not self._elsewhere(look, file))
-        return [look for look in looks if has(look.asked + look.result.text.lower(), self._signs.ocr)]
+        uses = (use for use in self.uses if not self._elsewhere(use, file))
+        return [use for use in uses if has(use.asked + use.result.text.lower(), self._signs.ocr)]
 
-    def _is_picture(self, look: Look) -> bool:
-        text = look.result.text[:500].lower()
-        return look.tool == "Read" and look.worked and text.startswith(self._signs.picture)
+    def _is_picture(self, use: ToolUse) -> bool:
+        text = use.result.text[:500].lower()
+        return use.tool == "Read" and use.worked and text.startswith(self._signs.picture)
 
-    def stray_picture(self, file: str | None) -> Look | None:
+    def stray_picture(self, file: str | None) -> ToolUse | None:
         """A picture that may or may not have shown the page in question."""
         if not (file and file.endswith(".pdf")):
             return None
-        return next((x for x in self.looks if self._is_picture(x) and not self._elsewhere(x, file)), None)
+        return next((x for x in self.uses if self._is_picture(x) and not self._elsewhere(x, file)), None)
 
-    def _elsewhere(self, look: Look, file: str | None) -> bool:
+    def _elsewhere(self, use: ToolUse, file: str | None) -> bool:
         """It read other files of the books, where the same word or figure means something else."""
-        return file is not None and not self._reads(look, file) and any(map(look.names, self._files))
+        return file is not None and not self._reads(use, file) and any(map(use.names, self._files))
 
-    def _reads(self, look: Look, file: str) -> bool:
-        if look.names(file):
+    def _reads(self, use: ToolUse, file: str) -> bool:
+        if use.names(file):
             return True
         path = PurePosixPath(file)
         if path.suffix == ".pdf":
             readers = self._signs.pdf_readers + self._signs.ocr
-            return has(look.asked, readers) and has(look.asked, self._signs.many_files)
-        return has(look.asked, (f"*{path.suffix}", f"{path.parent}/*")) or look.tool == "Grep"
+            return has(use.asked, readers) and has(use.asked, self._signs.many_files)
+        return has(use.asked, (f"*{path.suffix}", f"{path.parent}/*")) or use.tool == "Grep"
 
 
-def _looks(steps: Sequence[Step]) -> Iterator[Look]:
+def _uses(steps: Sequence[Step]) -> Iterator[ToolUse]:
     calls: dict[str | None, tuple[str | None, str]] = {}
     scripts: dict[str, str] = {}
     for number, step in enumerate(steps, 1):
@@ -114,4 +114,4 @@ def _looks(steps: Sequence[Step]) -> Iterator[Look]:
         elif step.kind in ("result", "denial") and step.call in calls:
             tool, asked = calls.pop(step.call)
             if tool not in _NOT_READING:
-                yield Look(number, step, tool, asked)
+                yield ToolUse(number, step, tool, asked)

@@ -16,14 +16,14 @@ from xolo.cli.selection import note_lower_bounds
 from xolo.model.spec import DEFAULT_BUDGET
 from xolo.reporting.comparison import Comparison, compare_arms
 from xolo.reporting.terminal.opinion import review_text
-from xolo.reporting.terminal.sweep import forecast_text, outcome_fields, outcome_text
+from xolo.reporting.terminal.sweep import forecast_text, sweep_fields, sweep_text
 from xolo.reporting.wording import phrase
-from xolo.review.disclosure import spoilers, unquoted
+from xolo.review.disclosure import spoiling_baselines, without_quotes
 from xolo.runs.budget import require_price
-from xolo.runs.executors.choice import site_for
+from xolo.runs.executors.choice import executor_for
 from xolo.runs.forecast import forecast
 from xolo.runs.schedule import Schedule
-from xolo.runs.sweep import Outcome, Sweep
+from xolo.runs.sweep import Sweep, SweepResult
 from xolo.store.runs import Store
 from xolo.text.numbers import count, dollars
 
@@ -32,7 +32,7 @@ _RESUMABLE = "Finished runs are kept, and the same command makes the rest."
 
 
 @dataclass(frozen=True)
-class Sweeping:
+class SweepCommand:
     """The options that say how to sweep and print, as against what to run."""
 
     store: Store
@@ -47,16 +47,16 @@ class Sweeping:
     as_json: bool
 
     @classmethod
-    def taken_from(cls, options: dict[str, Any]) -> "Sweeping":
+    def from_options(cls, options: dict[str, Any]) -> "SweepCommand":
         return cls(**{field.name: options.pop(field.name) for field in fields(cls)})
 
-    def carry_out(self, schedule: Schedule) -> None:
+    def run(self, schedule: Schedule) -> None:
         last = schedule.jobs[-1].spec
         planted = len(TRAPS if last.books.traps is None else last.books.traps)
         if not 0 <= (self.min_score or 0) <= planted:
             raise InputError(f"--min-score is a number of traps, from 0 to {planted}.")
         if self.dry_run:
-            self._foretell(schedule)
+            self._dry_run(schedule)
             return
         if self.judge:
             require_price(self.judge)
@@ -74,9 +74,9 @@ class Sweeping:
         if self.min_score is not None:
             _fail_if_below(self.min_score, comparison)
 
-    def _foretell(self, schedule: Schedule) -> None:
-        with site_for(self.cluster, self.jobs) as site:
-            plan = forecast(schedule, self.store, site, self.budget)
+    def _dry_run(self, schedule: Schedule) -> None:
+        with executor_for(self.cluster, self.jobs) as executor:
+            plan = forecast(schedule, self.store, executor, self.budget)
         budget = DEFAULT_BUDGET if self.budget is None else self.budget
         for text in plan.notes:
             note(text)
@@ -85,7 +85,7 @@ class Sweeping:
         else:
             say(forecast_text(plan, budget))
 
-    def _sweep(self, schedule: Schedule) -> Outcome:
+    def _sweep(self, schedule: Schedule) -> SweepResult:
         line = LiveLine(wanted=not schedule.jobs[0].spec.interactive)  # it would run into the questions
         sweep = Sweep(schedule, self.store, line, jobs=self.jobs, budget=self.budget, cluster=self.cluster)
         try:
@@ -96,30 +96,32 @@ class Sweeping:
         finally:
             line.clear()
 
-    def _show(self, outcome: Outcome, comparison: Comparison) -> None:
-        shown = self._unspoilt(outcome)
+    def _show(self, outcome: SweepResult, comparison: Comparison) -> None:
+        shown = self._without_spoilers(outcome)
         if outcome.runs and not self.as_json:
-            say(outcome_text(shown, comparison, reveal=self.reveal))
+            say(sweep_text(shown, comparison, reveal=self.reveal))
         reviews = {}
         if self.judge:
             reviews = judging.of_runs(
                 self.store, outcome.runs, self.judge, reveal=self.reveal, budget=outcome.left
             )
         if self.as_json:
-            say_json(outcome_fields(shown, comparison, reviews, reveal=self.reveal))
+            say_json(sweep_fields(shown, comparison, reviews, reveal=self.reveal))
         else:
             for run_id, review in reviews.items():
                 say(f"\nRun {run_id}\n{review_text(review)}")
 
-    def _unspoilt(self, outcome: Outcome) -> Outcome:
-        if self.reveal or not (hidden := spoilers(outcome.runs, self.store.besides(outcome.runs))):
+    def _without_spoilers(self, outcome: SweepResult) -> SweepResult:
+        if self.reveal or not (hidden := spoiling_baselines(outcome.runs, self.store.besides(outcome.runs))):
             return outcome
         if outcome.planned == 1:  # a table of runs quotes nothing anyway
             note(phrase("run", "spoiler"))
-        return replace(outcome, runs=[unquoted(run) if run.id in hidden else run for run in outcome.runs])
+        return replace(
+            outcome, runs=[without_quotes(run) if run.id in hidden else run for run in outcome.runs]
+        )
 
 
-def _fail_if_incomplete(outcome: Outcome) -> None:
+def _fail_if_incomplete(outcome: SweepResult) -> None:
     if stopped := outcome.stopped:
         raise type(stopped)(f"{stopped} {_RESUMABLE}") if outcome.scored else stopped
     if causes := Counter(run.detail for run in outcome.runs if not run.grade):
