@@ -106,14 +106,33 @@ def test_a_disk_that_is_full_at_the_start_costs_nothing(shop, disk):
     assert "No space left" in result.stderr
 
 
-def test_a_run_that_a_full_store_cannot_take_is_rescued_and_not_paid_for_again(shop, disk):
+def test_a_disk_that_fills_during_a_run_has_room_for_it_and_no_more_are_started(shop, monkeypatch):
+    write = Path.write_bytes
+
+    def write_unless_full(path, data):
+        """After the first payment, the only room is what the reserve gives back. It cannot be taken again."""
+        reserved = path.suffix == ".ballast" or any(shop.store.pending.glob("*.ballast"))
+        if shop.sales and reserved and path.is_relative_to(shop.store.folder):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
+        return write(path, data)
+
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_bytes", write_unless_full)
+        result = shop.run("pay", "--repeats", 3, "--jobs", 1)
+    assert (result.exit_code, [run.status for run in shop.store.runs()]) == (1, ["completed"])
+
+    assert shop.run("pay", "--repeats", 3, "--jobs", 1).json["scored"] == 3
+    assert shop.stored_cost == len(shop.sales) * CENT == 3 * CENT
+
+
+def test_a_run_that_cannot_be_saved_at_all_keeps_its_cost(shop, disk):
     disk.append("run.json")
     result = shop.run("pay", "--repeats", 3, "--jobs", 1)
-    assert (result.exit_code, result.json["scored"], shop.store.runs()) == (1, 1, [])
+    assert (result.exit_code, len(shop.sales), "No space left" in result.stderr) == (1, 1, True)
 
     disk.clear()
     assert shop.run("pay", "--repeats", 3, "--jobs", 1).json["scored"] == 3
-    assert shop.stored_cost == len(shop.sales) * CENT == 3 * CENT
+    assert shop.stored_cost == len(shop.sales) * CENT
 
 
 def test_a_damaged_run_is_set_aside_and_made_again_and_the_rest_stand(shop):

@@ -112,7 +112,8 @@ class SweepCommand:
                 say(f"\nRun {run_id}\n{review_text(review)}")
 
     def _without_spoilers(self, outcome: SweepResult) -> SweepResult:
-        if self.reveal or not (hidden := spoiling_baselines(outcome.runs, self.store.besides(outcome.runs))):
+        hidden = spoiling_baselines(outcome.runs, self.store.besides(outcome.runs), reveal=self.reveal)
+        if not hidden:
             return outcome
         if outcome.planned == 1:  # a table of runs quotes nothing anyway
             note(phrase("run", "spoiler"))

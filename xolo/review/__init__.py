@@ -1,1 +1,7 @@
-"""What follows a grade: hiding the answers, explaining misses, and a model's second opinion."""
+"""What follows a grade.
+
+masking      blanks records in a text, and prepares a grade's quotes for that
+disclosure   decides which runs and steps are shown masked, so that no missed trap is given away
+autopsy/     why a run missed each trap
+judge/       a model's second opinion
+"""

@@ -34,10 +34,10 @@ class Disclosure:
         return replace(step, text=self.text(step.text), arguments=map_strings(step.arguments, self.text))
 
 
-def spoiling_baselines(runs: Sequence[Run], others: Iterable[Run]) -> set[str]:
+def spoiling_baselines(runs: Sequence[Run], others: Iterable[Run], *, reveal: bool) -> set[str]:
     """The ids of baselines' runs on books where a user's own run has still to find a trap."""
     baselines = [run for run in runs if run.spec.scripted]
-    if not baselines:
+    if reveal or not baselines:
         return set()
     stored = [*runs, *others]
     unsolved = {run.spec.books for run in stored if not run.spec.scripted and not _found_all(run)}

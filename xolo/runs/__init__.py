@@ -1,1 +1,1 @@
-"""Makes runs: one at a time, in a sweep, or from a session worked by hand."""
+"""Makes runs. `run.make_run` makes one, `sweep` makes many, and `by_hand` scores a session."""

@@ -15,20 +15,22 @@ from traps.key import Key
 from xolo.model.grade import GRADER_VERSION
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Job
-from xolo.runs.attempt import Attempt, Control
 from xolo.runs.budget import Budget, Estimates, check_prices
 from xolo.runs.executors.choice import executor_for
 from xolo.runs.executors.protocol import Executor
+from xolo.runs.limits import SweepLimits
+from xolo.runs.pointing import pointed_by_instructions
+from xolo.runs.run import MadeRun, make_run
 from xolo.runs.schedule import Schedule, check_arms
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal, recover
-from xolo.store.rescue import bring_home
 from xolo.store.runs import DamagedRunError, NewerRunError, Store
 from xolo.text.numbers import dollars
 
 _TICK = 0.1
-_GRACE = 2.0
-_WORKERS_LOST = 3
+_SECONDS_TO_STOP = 2.0
+_SECONDS_HELD_BACK = 2.0
+_MOST_WORKERS_LOST = 3
 
 
 class Progress(NamedTuple):
@@ -93,17 +95,20 @@ class Sweep:
         self._schedule, self._store, self._watcher = schedule, store, watcher
         self._jobs, self._cluster, self._chosen_budget = jobs, cluster, budget
         self._noted: set[str] = set()
-        self._control = Control(store, Budget(budget), self._note_once)
+        self._budget = Budget(budget)
+        self._limits = SweepLimits(self._budget, self._note_once)
+        self._error: XoloError | None = None
+        self._pointed: dict[tuple[str, int], tuple[str, ...]] = {}
+        """By arm and seed, so that a repeat does not read the harness again."""
         self._latest: dict[str, Run] = {}
         self._resumed = 0
         self._waiting: deque[Job] = deque()
         self._running = 0
-        self._ended: queue.SimpleQueue[Attempt] = queue.SimpleQueue()
+        self._ended: queue.SimpleQueue[tuple[Job, MadeRun | Exception | None]] = queue.SimpleQueue()
         self._losses: Counter[str] = Counter()
 
     def run(self) -> SweepResult:
-        """Raises before anything is spent if a job cannot run, and on Ctrl-C; else see `Outcome.stopped`."""
-        bring_home(self._store)
+        """Raises if a job cannot run at all, and on Ctrl-C. A later failure is in `SweepResult.stopped`."""
         recover(self._store)
         with executor_for(self._cluster, self._jobs) as executor:
             self._schedule = self._schedule.via_endpoint(executor.endpoint)
@@ -115,35 +120,32 @@ class Sweep:
                 finally:
                     self._stop_the_rest()
                     recover(self._store)
-        return self._outcome()
+        return self._result()
 
     def _announce(self, executor: Executor) -> None:
         unpriced = check_prices((job.spec for job in self._waiting), self._chosen_budget)
         for note in (*self._schedule.notes, *check_arms(self._schedule, executor.check), *unpriced):
             self._note_once(note)
         if paid := sum(not job.spec.scripted for job in self._waiting):
-            budget = self._control.budget
-            budget.estimates = Estimates(self._store.runs(), cautious=True)
-            self._note_once(
-                f"Runs to pay for: {paid:,}. The budget is {dollars(budget.limit)}; --budget changes it."
-            )
+            self._budget.estimates = Estimates(self._store.runs(), cautious=True)
+            limit = dollars(self._budget.limit)
+            self._note_once(f"Runs to pay for: {paid:,}. The budget is {limit}; --budget changes it.")
 
     def _dispatch(self, executor: Executor) -> None:
-        control = self._control
-        while not control.aborted and (self._running or (self._waiting and not control.error)):
+        while not self._limits.aborted and (self._running or (self._waiting and not self._error)):
             moved_on = False
-            if self._waiting and not control.error and self._running < self._jobs:
+            if self._waiting and not self._error and self._running < self._jobs:
                 try:
                     moved_on = self._start_next(executor)
                 except Exception as error:
-                    control.close(error)
+                    self._start_no_more(error)
             self._collect(wait=0 if moved_on else _TICK)
         was_cut = any(run.status == "interrupted" for run in self._latest.values())
-        if was_cut and (refusal := control.budget.refusal()):
-            control.close(XoloError(refusal))
+        if was_cut and (refusal := self._budget.refusal()):
+            self._start_no_more(XoloError(refusal))
 
     def _start_next(self, executor: Executor) -> bool:
-        job, budget = self._waiting[0], self._control.budget
+        job, budget = self._waiting[0], self._budget
         if self._resume(job):  # another process has made it meanwhile
             self._waiting.popleft()
             return True
@@ -153,6 +155,8 @@ class Sweep:
             return False
         # Books are built on this one thread: on many, the allocator would keep each one's page images.
         key = executor.key(job.spec.books)
+        if (arm_and_seed := (job.spec.arm_hash, job.spec.books.seed)) not in self._pointed:
+            self._pointed[arm_and_seed] = pointed_by_instructions(job, key, self._note_once)
         journal = Journal(self._store, job.spec.identity)
         if not journal.claim():
             self._note_once("Another process is making some of these runs, so they will not be made twice.")
@@ -160,43 +164,68 @@ class Sweep:
             return False
         self._waiting.popleft()
         if self._resume(job, claimed=True):
-            journal.release()
+            journal.close()
             return True
         budget.admit(job.spec)
         self._running += 1
-        attempt = Attempt(job, journal, self._control)
+        arguments = job, key, self._pointed[arm_and_seed], executor, journal
         if job.spec.interactive:  # only the main thread can be interrupted while it waits for an answer
-            self._make(attempt, executor, key)
+            self._make(*arguments)
         else:
-            threading.Thread(target=self._make, args=(attempt, executor, key), daemon=True).start()
+            threading.Thread(target=self._make, args=arguments, daemon=True).start()
         return True
 
-    def _make(self, attempt: Attempt, executor: Executor, key: Key) -> None:
+    def _make(
+        self, job: Job, key: Key, pointed: tuple[str, ...], executor: Executor, journal: Journal
+    ) -> None:
+        made: MadeRun | Exception | None = None  # it stays None on Ctrl-C
         try:
-            attempt.make(executor, key)
+            with contextlib.closing(journal):
+                made = make_run(job, key, pointed, executor, journal, self._limits)
+        except Exception as error:
+            made = error
         finally:
-            self._ended.put(attempt)
+            self._budget.release(job.spec)
+            self._ended.put((job, made))
 
     def _collect(self, wait: float) -> None:
         with contextlib.suppress(queue.Empty):
-            attempt = self._ended.get(timeout=wait)
+            job, made = self._ended.get(timeout=wait)
             self._running -= 1
-            identity = attempt.job.spec.identity
-            self._losses[identity] += attempt.lost
-            if attempt.run:
-                self._latest[identity] = attempt.run
-                self._control.budget.estimates.learn(attempt.run)
-            if attempt.lost and self._losses[identity] < _WORKERS_LOST:
-                self._note_once("A worker was lost. What its runs spent is kept, and they are tried again.")
-                self._waiting.appendleft(attempt.job)
+            if isinstance(made, Exception):
+                self._start_no_more(made)
+            elif made:
+                self._act_on(job, made)
         total = len(self._schedule.jobs)
         done = total - len(self._waiting) - self._running
         self._watcher.update(Progress(done, total, self._running, self.spent))
 
+    def _act_on(self, job: Job, made: MadeRun) -> None:
+        run, identity = made.run, job.spec.identity
+        self._latest[identity] = run
+        self._budget.estimates.learn(run)
+        match made.then:
+            case "hold back":
+                self._limits.hold(_SECONDS_HELD_BACK)
+            case "try again":
+                self._losses[identity] += 1
+                if self._losses[identity] < _MOST_WORKERS_LOST:
+                    self._note_once(
+                        "A worker was lost. What its runs spent is kept, and they are tried again."
+                    )
+                    self._waiting.appendleft(job)
+            case "stop":
+                self._start_no_more((InputError if run.status == "api_error" else XoloError)(run.detail))
+                self._limits.aborted = self._limits.aborted or f"The sweep was stopped: {run.detail}"
+
+    def _start_no_more(self, error: Exception) -> None:
+        """The runs in flight may finish, since they are being paid for."""
+        self._error = self._error or _explained(error)
+
     def _stop_the_rest(self) -> None:
         """A run that does not stop in time is recovered from its journal."""
-        self._control.aborted = self._control.aborted or "It was interrupted."
-        deadline = time.monotonic() + _GRACE
+        self._limits.aborted = self._limits.aborted or "It was interrupted."
+        deadline = time.monotonic() + _SECONDS_TO_STOP
         while self._running and time.monotonic() < deadline:
             self._collect(wait=_TICK)
 
@@ -227,7 +256,7 @@ class Sweep:
         self._resumed += 1
         return True
 
-    def _outcome(self) -> SweepResult:
+    def _result(self) -> SweepResult:
         identities = [job.spec.identity for job in self._schedule.jobs]
         runs = [self._latest[identity] for identity in identities if identity in self._latest]
         ours, earlier = set(identities), []
@@ -235,16 +264,22 @@ class Sweep:
             if run_id.partition("-")[0] in ours:
                 with contextlib.suppress(DamagedRunError):
                     earlier.append(self._store.load(run_id))
-        left = self._control.budget.limit - self._control.budget.spent
-        return SweepResult(
-            self._schedule, runs, earlier, self._resumed, self.spent, left, self._control.error
-        )
+        left = self._budget.limit - self._budget.spent
+        return SweepResult(self._schedule, runs, earlier, self._resumed, self.spent, left, self._error)
 
     @property
     def spent(self) -> Decimal | None:
-        return self._control.budget.spent if self._control.budget.is_known else None
+        return self._budget.spent if self._budget.is_known else None
 
     def _note_once(self, text: str) -> None:
         if text not in self._noted:
             self._noted.add(text)
             self._watcher.note(text)
+
+
+def _explained(error: Exception) -> XoloError:
+    if isinstance(error, XoloError):
+        return error
+    if isinstance(error, OSError):
+        return XoloError(f"Cannot write {error.filename or 'to the disk'}: {error.strerror or error}.")
+    return XoloError(f"A run could not be made: {type(error).__name__}: {error}.")

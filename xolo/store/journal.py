@@ -12,7 +12,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from traps.key import Key
-from xolo.model.run import attempt_id, partial_evidence
+from xolo.model.run import Evidence, Run, attempt_id, partial_evidence
 from xolo.model.spec import Spec
 from xolo.model.transcript import Step, Transcript, Usage
 from xolo.pricing.cost import price_if_possible
@@ -20,8 +20,9 @@ from xolo.store.build import build_run
 from xolo.store.runs import Store
 from xolo.text.redaction import redacted_json
 
-# Taken before anything is paid for and given up just before saving, so that a disk that fills still has room.
-_BALLAST = bytes(1 << 20)
+# A file of this size is written before anything is paid for, and deleted just before the run is saved.
+# So a disk that fills in between still has room for the run.
+_RESERVED_BYTES = 4 << 20
 _ABANDONED_SECONDS = 3600
 
 
@@ -41,9 +42,9 @@ class _Line(msgspec.Struct, omit_defaults=True):
 
 class Journal:
     def __init__(self, store: Store, identity: str) -> None:
-        self._store, self._identity = store, identity
+        self.store, self._identity = store, identity
         self._path = store.pending / f"{identity}.journal"
-        self._ballast = store.pending / f"{identity}.ballast"
+        self._reserve = store.pending / f"{identity}.ballast"
         self._claim = FileLock(store.pending / "locks" / identity, thread_local=False)
         self._writing = threading.Lock()
         self._file: BinaryIO | None = None
@@ -58,19 +59,20 @@ class Journal:
             if self._path.exists():
                 self._recover()
         except BaseException:
-            self.release()
+            self.close()
             raise
         return True
 
-    def release(self) -> None:
-        self._close()
+    def close(self) -> None:
+        """Give up the claim."""
+        self._close_file()
         self._claim.release()
 
     def begin(self, spec: Spec, pointed: tuple[str, ...], key: Key) -> JournalHeader:
         header = JournalHeader(attempt_id(spec), spec, datetime.datetime.now(datetime.UTC), pointed, key)
         try:
             if not spec.scripted:
-                self._ballast.write_bytes(_BALLAST)
+                self._reserve.write_bytes(bytes(_RESERVED_BYTES))
             self._path.write_bytes(redacted_json(header) + b"\n")
             self._file = self._path.open("ab", buffering=0)
         except OSError:
@@ -80,31 +82,33 @@ class Journal:
 
     def write(self, event: Step | Usage) -> None:
         line = redacted_json(_Line(step=event) if isinstance(event, Step) else _Line(usage=event))
-        # On a full disk the run goes on in memory, and is saved into the ballast's room.
+        # On a full disk the run goes on in memory, and is saved into the room reserved for it.
         with self._writing, contextlib.suppress(OSError):
             if self._file:
                 self._file.write(line + b"\n")
 
-    def make_room(self) -> None:
-        self._ballast.unlink(missing_ok=True)
+    def finish(self, run: Run, evidence: Evidence, key: Key) -> None:
+        """Store the run in place of its journal. If that fails, the journal stays to be recovered."""
+        self._reserve.unlink(missing_ok=True)
+        self.store.save(run, evidence, key)
+        self.discard()
 
     def discard(self) -> None:
-        self.make_room()
-        self._close()  # Windows cannot delete an open file
+        self._reserve.unlink(missing_ok=True)
+        self._close_file()  # Windows cannot delete an open file
         self._path.unlink(missing_ok=True)
 
-    def _close(self) -> None:
+    def _close_file(self) -> None:
         with self._writing, contextlib.suppress(OSError):
             file, self._file = self._file, None
             if file:
                 file.close()
 
     def _recover(self) -> None:
-        self.make_room()
         first, *lines = self._path.read_bytes().split(b"\n")
         with contextlib.suppress(msgspec.DecodeError):  # it died before it began, so nothing was spent
             header = msgspec.json.decode(first, type=JournalHeader)
-            if not any((self._store.folder / name).exists() for name in (header.run_id, self._identity)):
+            if not any((self.store.folder / name).exists() for name in (header.run_id, self._identity)):
                 self._keep(header, _replay(lines))
         self.discard()
 
@@ -122,7 +126,7 @@ class Journal:
             run_id=header.run_id,
             cost=price_if_possible(evidence.transcript.responses),
         )
-        self._store.save(run, evidence, header.key)
+        self.finish(run, evidence, header.key)
 
 
 def recover(store: Store) -> None:
@@ -131,7 +135,7 @@ def recover(store: Store) -> None:
         with contextlib.suppress(OSError):  # a store that cannot be written can still be read
             if path.suffix in (".journal", ".ballast") and (journal := Journal(store, path.stem)).claim():
                 journal.discard()
-                journal.release()
+                journal.close()
             elif _is_abandoned(path):
                 shutil.rmtree(path)
 

@@ -68,7 +68,7 @@ def _trajectories(runs: list["Run"], store: "Store", folder: Path, reveal: bool)
     from xolo.review.disclosure import Disclosure, spoiling_baselines
     from xolo.text.exact_json import as_json
 
-    blanked, hidden = 0, spoiling_baselines(runs, store.besides(runs))
+    blanked, hidden = 0, spoiling_baselines(runs, store.besides(runs), reveal=reveal)
     for run in runs:
         transcript, key = store.evidence(run).transcript, store.key(run)
         shown = Disclosure(run, key, reveal=reveal, spoiler=run.id in hidden)

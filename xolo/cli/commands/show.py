@@ -39,7 +39,7 @@ def command(
     run = store.find(name)
     text = WHOLE if transcript else 0
     sizes = SizeLimits(spoken=text, other=text, steps=text, files=FILES_LISTED, in_files=0)
-    spoiler = not reveal and run.id in spoiling_baselines([run], store.besides([run]))
+    spoiler = run.id in spoiling_baselines([run], store.besides([run]), reveal=reveal)
     details = details_of(run, store, sizes, reveal=reveal, spoiler=spoiler)
     if spoiler:
         run = without_quotes(run)

@@ -35,6 +35,6 @@ def csv_of(rows: Sequence[Mapping[str, Cell]]) -> bytes:
 
 
 def json_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> bytes:
-    hidden = set() if reveal else spoiling_baselines(runs, store.besides(runs))
+    hidden = spoiling_baselines(runs, store.besides(runs), reveal=reveal)
     rows = [run_fields(without_quotes(run) if run.id in hidden else run, reveal=reveal) for run in runs]
     return as_json({"runs": map_strings(rows, Privacy())})

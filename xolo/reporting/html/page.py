@@ -40,7 +40,7 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     # Models before scripts, and then the most worked on.
     groups.sort(key=lambda g: -sum(len(arm) for arm in g.arms.values() if not arm[0].spec.scripted))
     sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
-    hidden = set() if reveal else spoiling_baselines(runs, store.besides(runs))
+    hidden = spoiling_baselines(runs, store.besides(runs), reveal=reveal)
     told = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
     details_by_id, damaged = _details(told, store, reveal=reveal)
     return render(

@@ -11,14 +11,16 @@ from xolo.model.run import Evidence
 from xolo.model.spec import Job
 from xolo.model.transcript import Status
 
+NextStep = Literal["go on", "hold back", "try again", "stop"]
+"""What the sweep should do: "hold back" if the API is busy, "try again" if a worker was lost."""
+
 
 class AgentResult(Struct, frozen=True, kw_only=True):
     status: Status
     detail: str = ""
     evidence: Evidence
     seconds: float
-    then: Literal["go on", "hold back", "try again", "stop"] = "go on"
-    """What it means for the sweep."""
+    then: NextStep = "go on"
     owner_said: str = ""
     """What a person typed to the agent, which may point at a trap."""
 

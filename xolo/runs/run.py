@@ -1,0 +1,53 @@
+"""Makes one run, from a job to a graded run in the store."""
+
+from typing import NamedTuple
+
+from traps.key import Key
+from xolo.grading.pointing import pointed_at
+from xolo.model.run import FINISHED, Run
+from xolo.model.spec import Job
+from xolo.pricing.cost import price_if_possible
+from xolo.runs.executors.protocol import Executor, NextStep
+from xolo.runs.limits import RunSupervisor, SweepLimits
+from xolo.store.build import build_run, graded_if_possible
+from xolo.store.journal import Journal
+
+
+class MadeRun(NamedTuple):
+    run: Run
+    then: NextStep
+
+
+def make_run(
+    job: Job, key: Key, pointed: tuple[str, ...], executor: Executor, journal: Journal, limits: SweepLimits
+) -> MadeRun:
+    """The caller has claimed the journal. `pointed`: the traps whose records the instructions name."""
+    # From here on, what the run spends is on disk even if this process is killed.
+    header = journal.begin(job.spec, pointed, key)
+
+    result = executor.execute(job, RunSupervisor(job.spec, journal, limits))
+
+    status, detail = result.status, result.detail
+    if limits.aborted and (status == "failed" or job.spec.scripted):
+        status, detail = "interrupted", limits.aborted  # Ctrl-C reaches an agent's own programs too
+    if result.owner_said:
+        pointed += tuple(trap for trap in pointed_at(result.owner_said, key) if trap not in pointed)
+    run = build_run(
+        job.spec,
+        status,
+        result.evidence,
+        key=None,
+        started=header.started,
+        seconds=result.seconds,
+        detail=detail,
+        pointed=pointed,
+        run_id=None if status in FINISHED else header.run_id,
+        cost=price_if_possible(result.evidence.transcript.responses),
+    )
+
+    # It is stored before it is graded, so that a fault in the grader loses nothing that was paid for.
+    journal.finish(run, result.evidence, key)
+    if status in FINISHED:
+        run = graded_if_possible(run, result.evidence, key)
+        journal.store.replace(run)
+    return MadeRun(run, result.then)
