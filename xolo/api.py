@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
-from xolo.api_arguments import arm_from, dollars_from, flattened, key_from, path_from, piece_from, plain
+from xolo.api_arguments import arm_from, flattened, key_from, path_from, piece_from, plain
 from xolo.inputs.experiment import Experiment, experiment_of, recipe_of, refuse_unknown
 from xolo.inputs.experiment_file import load_experiment
 from xolo.inputs.harness import load_harness
@@ -24,6 +24,7 @@ from xolo.runs.schedule import schedule_of
 from xolo.runs.sweep import Progress, Sweep, SweepResult
 from xolo.store.journal import recover
 from xolo.store.runs import Store
+from xolo.text.numbers import parse_dollars
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,7 +141,7 @@ def _sweep(experiment: Experiment, options: SweepOptions) -> SweepResult:
         _store(options.get("store")),
         _Logged(),
         jobs=jobs,
-        budget=None if budget is None else dollars_from(budget),
+        budget=None if budget is None else parse_dollars(budget),
         cluster=options.get("cluster"),
     ).run()
     if outcome.stopped:

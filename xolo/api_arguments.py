@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
@@ -65,13 +64,6 @@ def arm_from(given: object) -> dict[str, Any]:
 
 def plain(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: str(value) if isinstance(value, Path) else value for name, value in fields.items()}
-
-
-def dollars_from(given: object) -> Decimal:
-    try:
-        return Decimal(str(given).strip().removeprefix("$"))
-    except InvalidOperation as error:
-        raise InputError(f"{given!r} is not an amount. Give US dollars, such as 5 or 0.50.") from error
 
 
 def _is_path(text: str, key: Key) -> bool:

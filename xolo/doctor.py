@@ -2,7 +2,6 @@
 
 import platform
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -10,21 +9,15 @@ from typing import Literal
 from msgspec import Struct
 
 from generator.errors import XoloError
-from generator.text import decode
+from traps.audit import ocr
 from xolo import sandbox
 from xolo.agents.claude_code import program
 from xolo.model.spec import Arm
-from xolo.provider import endpoint
 from xolo.provider.credentials import find_credential
 from xolo.sandbox import toolbox
 from xolo.store.runs import Store
-from xolo.text.redaction import VARIABLES
 
 _TIMEOUT_SECONDS = 10
-_INSTALL_TESSERACT = (
-    "Run `sudo apt install tesseract-ocr tesseract-ocr-spa`, or `brew install tesseract tesseract-lang` "
-    "on a Mac. On Windows, install Tesseract with Spanish and put it on the PATH."
-)
 
 
 class HealthCheck(Struct, frozen=True):
@@ -68,21 +61,17 @@ def _sandbox() -> str:
 
 
 def _ocr() -> str:
-    if not (tesseract := toolbox.tesseract()):
-        raise XoloError(f"Tesseract is not installed, so no scan can be read. {_INSTALL_TESSERACT}")
-    languages = decode(subprocess.run([tesseract, "--list-langs"], capture_output=True).stdout).split()
-    if lacking := [name for code, name in (("eng", "English"), ("spa", "Spanish")) if code not in languages]:
-        raise XoloError(f"Tesseract lacks {' and '.join(lacking)}. {_INSTALL_TESSERACT}")
-    return "Tesseract reads English and Spanish."
+    ocr.require_ocr(*ocr.LANGUAGES)
+    return f"Tesseract reads {' and '.join(ocr.LANGUAGES.values())}."
 
 
 def _credentials() -> str:
-    if not any(map(endpoint.credential, VARIABLES)):
+    if not (found := find_credential()):
         raise _Absent(
             "Only a model's run needs one. Set ANTHROPIC_API_KEY or, for --agent claude-code on a "
             "subscription, set CLAUDE_CODE_OAUTH_TOKEN to what `claude setup-token` prints."
         )
-    if (found := find_credential()).subscription:
+    if found.subscription:
         return f"{found.variable} is set, and was not tried. It serves --agent claude-code alone."
 
     import anthropic  # it takes a second or two

@@ -1,6 +1,7 @@
 import json
 import threading
 
+import httpx2
 import pytest
 
 from generator.errors import InputError
@@ -18,8 +19,11 @@ def test_a_busy_service_is_tried_again(play, fault):
 
 
 def test_retry_after_is_obeyed_within_reason():
-    assert failures.refusal(429, "Slow down.", "7").wait(1) == 7
-    assert failures.refusal(429, "Slow down.", "86400").wait(1) == failures.LONGEST_WAIT
+    def wait(told):
+        return failures.failure_in(httpx2.Response(429, headers={"retry-after": told})).wait(1)
+
+    assert wait("7") == 7
+    assert wait("86400") == failures.LONGEST_WAIT
 
 
 def test_an_outage_is_an_api_error_and_what_was_spent_counts(play):

@@ -78,7 +78,7 @@ def test_a_subscriber_is_told_what_no_retry_will_mend():
 
 def test_a_stream_is_charged_once_however_it_is_split():
     stream = (
-        b'data: {"type":"message_start","message":{"model":"m","usage":{"input_tokens":7}}}\r\n'
+        b'data: {"type":"message_start","message":{"model":"m","usage":{"input_tokens":7}}}\r\n\r\n'
         b'data:{"type":"message_delta","delta":{},"usage":{"input_tokens":null,"output_tokens":30}}\n\n'
         b'data: {"type":"message_stop"}\n\n'
     )

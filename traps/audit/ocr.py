@@ -14,19 +14,20 @@ from generator.pdf_pages import page_images
 
 DPI = 200
 ONE_BLOCK_OF_DARK_TEXT = "--psm 6 -c tessedit_do_invert=0"
-FIX = (
-    "Install it with `sudo apt install tesseract-ocr tesseract-ocr-spa`, "
-    "or on a Mac with `brew install tesseract tesseract-lang`."
+LANGUAGES = {"eng": "English", "spa": "Spanish"}
+"""By Tesseract's names for them."""
+_INSTALL = (
+    "Run `sudo apt install tesseract-ocr tesseract-ocr-spa`, or `brew install tesseract tesseract-lang` "
+    "on a Mac. On Windows, install Tesseract with Spanish and put it on the PATH."
 )
 
 
-def require_ocr(language: str) -> None:
-    """`language` is Tesseract's name for it."""
+def require_ocr(*languages: str) -> None:
     if not shutil.which("tesseract"):
-        raise XoloError(f"Reading a scan needs Tesseract, which is not installed. {FIX}")
-    listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, check=False)
-    if language.encode() not in listing.stdout.split():
-        raise XoloError(f"Tesseract lacks the language {language!r}. {FIX}")
+        raise XoloError(f"Tesseract is not installed, so no scan can be read. {_INSTALL}")
+    installed = subprocess.run(["tesseract", "--list-langs"], capture_output=True).stdout.split()
+    if lacking := [LANGUAGES[code] for code in languages if code.encode() not in installed]:
+        raise XoloError(f"Tesseract lacks {' and '.join(lacking)}. {_INSTALL}")
 
 
 @lru_cache(maxsize=16)  # a sweep meets the same scan in each repeat

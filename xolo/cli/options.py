@@ -1,15 +1,17 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
+from generator.errors import InputError
 from traps.recipe import Language, Level
 from xolo.agents.catalogue import AGENTS
 from xolo.model.spec import DEFAULT_BUDGET, DEFAULT_JOBS, DEFAULT_MODEL, Arm, Effort, Mode
+from xolo.text.numbers import parse_dollars
 
 if TYPE_CHECKING:
     from xolo.store.runs import Store
@@ -44,11 +46,9 @@ def _open_store(context: click.Context, parameter: click.Parameter, folder: Path
 
 def _dollars(text: str) -> Decimal:
     try:
-        if (amount := Decimal(str(text).strip().removeprefix("$"))).is_finite() and amount >= 0:
-            return Decimal(f"{amount:f}")
-    except InvalidOperation:
-        pass
-    raise click.BadParameter(f"{text!r} is not an amount. Give US dollars, such as 5 or 0.50.")
+        return parse_dollars(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from error
 
 
 def _joined(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:

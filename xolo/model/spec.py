@@ -1,6 +1,7 @@
 """What a run is asked to be. The command line, experiment files and the Python API share these types."""
 
 import hashlib
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
@@ -17,6 +18,11 @@ DEFAULT_BUDGET = Decimal(10)
 DEFAULT_JOBS = 4
 BY_HAND = "by-hand"
 """The agent of work that a person did with Claude Code, and scored afterwards."""
+
+SCRIPTED = " (scripted baseline)"
+"""Ends every label of a baseline."""
+
+_IN_A_LABEL = {"correction": "corrected", "effort": "{} effort", "max_turns": "{} turns", "timeout": "{:g} s"}
 
 
 class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
@@ -38,6 +44,11 @@ class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=Fals
     max_turns: int = 60
     timeout: float = 1800
     """Seconds that one run may take."""
+
+    def describe(self, fields: Iterable[str]) -> list[str]:
+        """The values of these fields as a label words them, such as "plan" or "high effort"."""
+        values = {field: getattr(self, field) for field in fields}
+        return [_IN_A_LABEL.get(field, "{}").format(value) for field, value in values.items() if value]
 
 
 class Spec(Struct, frozen=True, kw_only=True, gc=False):
@@ -78,22 +89,20 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def label(self) -> str:
         """The arm, for people: its name, or else what sets it apart."""
+        return self.label_as(self.arm.name)
+
+    def label_as(self, name: str | None) -> str:
+        """The label that the arm would have under this name, or under none."""
         arm, usual = self.arm, Arm()
+        always = ["agent", "model"] if self.scripted else ["agent", "model", "brief"]
+        unusual = [f for f in Arm.__struct_fields__ if f != "name" and getattr(arm, f) != getattr(usual, f)]
         parts = [
-            arm.agent,
-            arm.model,
-            None if self.scripted and arm.brief == usual.brief else arm.brief,
-            None if arm.harness == usual.harness else arm.harness,
-            None if arm.mode == usual.mode else arm.mode,
-            arm.correction and "corrected",
-            arm.effort and f"{arm.effort} effort",
-            None if arm.max_turns == usual.max_turns else f"{arm.max_turns} turns",
-            None if arm.timeout == usual.timeout else f"{arm.timeout:g} s",
+            *arm.describe(always + unusual),
             "interactive" if self.interactive else None,
             self.endpoint and f"via {self.endpoint}",
         ]
-        label = arm.name or ", ".join(dict.fromkeys(part for part in parts if part))
-        return f"{label} (scripted baseline)" if self.scripted else label
+        label = name or ", ".join(dict.fromkeys(part for part in parts if part))
+        return label + SCRIPTED if self.scripted else label
 
 
 class Job(Struct, frozen=True, kw_only=True):

@@ -24,6 +24,16 @@ def model_id(name: str) -> str:
     return ALIASES.get(name.lower(), name)
 
 
+def without_context_size(model: str) -> str:
+    """Claude Code adds it to a model's name, as in "claude-opus-5-6[1m]"."""
+    return re.sub(r"\[\w+\]$", "", model)
+
+
+def without_date(model: str) -> str:
+    """As in "claude-haiku-4-5-20251001"."""
+    return re.sub(r"[-@]\d{8}$", "", model)
+
+
 def thinks_on_a_budget(model: str) -> bool:
     """The 4.5 models refuse adaptive thinking."""
     return bool(re.search(r"-4-5\b", model))

@@ -1,7 +1,6 @@
 """What a model charges: from the user's prices file, or else from the genai-prices table."""
 
 import datetime
-import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +17,7 @@ from generator.errors import InputError
 from xolo.files.places import data_folder
 from xolo.files.user_toml import parse_toml
 from xolo.model.transcript import Term
+from xolo.pricing.models import without_date
 
 if TYPE_CHECKING:
     from genai_prices.types import Provider, TieredPrices
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 # Anthropic's surcharge on every kind of token. The table does not carry it.
 US_ONLY = Decimal("1.1")
 VARIANTS = {"fast": {"speed": "fast"}, "batch": {"processing": "batch"}}
-DATED = re.compile(r"[-@]\d{8}$")
 
 
 class Rates(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,7 +61,7 @@ def tariffs() -> Callable[[str, tuple[Term, ...], datetime.date | None], Tariff]
 
     @cache
     def tariff(model: str, terms: tuple[Term, ...], day: datetime.date | None) -> Tariff:
-        names = (price_name(name, terms).lower() for name in (model, DATED.sub("", model)))
+        names = (price_name(name, terms).lower() for name in (model, without_date(model)))
         rates = next((own[name] for name in names if name in own), None)
         found = {0: rates} if rates else _listed(model, terms, day or today())
         return {size: _in_us(rates) for size, rates in found.items()} if "us" in terms else found

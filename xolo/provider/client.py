@@ -8,6 +8,7 @@ import msgspec
 from generator.errors import InputError
 from xolo.model.recorder import Recorder
 from xolo.provider import background, endpoint
+from xolo.provider.credentials import find_credential
 from xolo.provider.failures import Failure, retried
 from xolo.provider.stream import Response
 
@@ -19,21 +20,20 @@ _POLL_SECONDS = 0.25
 
 def connect() -> "Anthropic":
     """The client that every run shares. Raises InputError if there is no usable credential."""
-    key = endpoint.credential("ANTHROPIC_API_KEY")
-    token = None if key else endpoint.credential("ANTHROPIC_AUTH_TOKEN")
-    if not (key or token) and endpoint.credential("CLAUDE_CODE_OAUTH_TOKEN"):
+    credential = find_credential()
+    if credential and credential.subscription:
         raise InputError(
             "A subscription's token pays only for --agent claude-code. "
             "The api agent and --judge need an API key in ANTHROPIC_API_KEY."
         )
-    if not (key or token):
+    if not credential:
         raise InputError(
             "There is no API key. Make one at https://platform.claude.com/settings/keys and set "
             "ANTHROPIC_API_KEY to it. To try Xolo without one, use --agent auditor."
         )
     from xolo.provider import sdk
 
-    return sdk.client(key, token, endpoint.base_url())
+    return sdk.client(credential, endpoint.base_url())
 
 
 def respond(request: Mapping[str, Any], recorder: Recorder, silence: float = endpoint.SILENCE) -> Response:

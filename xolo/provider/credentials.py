@@ -1,13 +1,13 @@
-"""What pays for a run. The program is told only its kind, and the proxy adds the secret."""
+"""What pays for a run: the credential in the environment."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from generator.errors import InputError
-from xolo.provider import endpoint
 from xolo.text.redaction import VARIABLES
 
-_KEY, _SUBSCRIPTION = "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"
+_SUBSCRIPTION = "CLAUDE_CODE_OAUTH_TOKEN"
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,17 @@ class Credential:
         return self.variable == _SUBSCRIPTION
 
     @property
+    def is_api_key(self) -> bool:
+        """Otherwise it is a bearer token."""
+        return self.variable == "ANTHROPIC_API_KEY"
+
+    @property
     def header(self) -> dict[str, str]:
-        return (
-            {"x-api-key": self.secret}
-            if self.variable == _KEY
-            else {"authorization": f"Bearer {self.secret}"}
-        )
+        return {"x-api-key": self.secret} if self.is_api_key else {"authorization": f"Bearer {self.secret}"}
 
     @property
     def placeholder(self) -> dict[str, str]:
-        """The program shapes its requests by the kind: a subscription's carry a header of their own."""
+        """For Claude Code's environment. It must know the kind of credential, but not the secret."""
         return {self.variable: "held-by-xolo"}
 
     def why_refused(self, status: int, headers: Mapping[str, str]) -> str | None:
@@ -43,12 +44,14 @@ class Credential:
         return None
 
 
-def find_credential() -> Credential:
-    """A key comes before a subscription, as it does in Claude Code."""
+def find_credential() -> Credential | None:
+    """A key comes before a token, and both before a subscription, as in Claude Code."""
     for variable in VARIABLES:
-        if secret := endpoint.credential(variable):
+        if secret := os.environ.get(variable, "").strip():
+            # An HTTP library would refuse such a header too, but would quote the secret in its error.
+            if not all("!" <= character <= "~" for character in secret):
+                raise InputError(
+                    f"{variable} holds a space, a curly quote or another stray character. Copy it again."
+                )
             return Credential(variable, secret)
-    raise InputError(
-        f"Claude Code has no credential: a run never uses your own login. Set {_KEY} to an API key or, "
-        f"with a Claude subscription, run `claude setup-token` and set {_SUBSCRIPTION} to what it prints."
-    )
+    return None

@@ -1,4 +1,4 @@
-"""Where the API is, and the credential for it, as the environment gives them."""
+"""Where the API is, and how long to wait for it."""
 
 import os
 from contextlib import suppress
@@ -24,14 +24,6 @@ def endpoint() -> str | None:
     """The host that answers, unless it is Anthropic's. Without the port, which a restart may change."""
     host = urlsplit(base_url()).hostname
     return None if host == _USUAL_HOST else host
-
-
-def credential(name: str) -> str | None:
-    """The secret in a variable. One that no header can carry is refused here, or an error would quote it."""
-    secret = os.environ.get(name, "").strip()
-    if not all("!" <= character <= "~" for character in secret):
-        raise InputError(f"{name} holds a space, a curly quote or another stray character. Copy it again.")
-    return secret or None
 
 
 def silence_within(timeout: float) -> float:

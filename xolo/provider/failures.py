@@ -3,13 +3,16 @@
 import random
 import re
 from collections.abc import Callable
-from contextlib import nullcontext
-from typing import NamedTuple, TypeVar
+from contextlib import nullcontext, suppress
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from generator.text import decode
 from xolo.model.recorder import Recorder, Stop
 from xolo.model.transcript import Status, Step
 from xolo.text.redaction import redact
+
+if TYPE_CHECKING:
+    import httpx2
 
 T = TypeVar("T")
 
@@ -70,9 +73,12 @@ def retried(attempt: Callable[[], T | Failure], recorder: Recorder) -> T:
         recorder.back_off(seconds)
 
 
-def refusal(code: int, message: str, retry_after: str = "") -> Failure:
-    """What an error status means, given the API's message and its retry-after header."""
-    said = _safe(message)
+def failure_in(response: "httpx2.Response") -> Failure:
+    """What a response with an error status means. Its body must have been read."""
+    code, message = response.status_code, response.text
+    with suppress(ValueError, LookupError, TypeError):  # a gateway may answer in any form
+        message = str(response.json()["error"]["message"])
+    said, retry_after = _safe(message), response.headers.get("retry-after", "")
     if fix := next((fix for words, fix in _FIXES_BY_WORDS.items() if words in said), _FIXES.get(code)):
         return Failure(fix.format(said=said), fatal=True)
     if code == 413 or "prompt is too long" in said:
@@ -86,6 +92,14 @@ def refusal(code: int, message: str, retry_after: str = "") -> Failure:
 
 def outage(what: str, cause: str = "") -> Failure:
     return Failure(f"{what} ({_safe(cause)})." if cause else f"{what}.", transient=True)
+
+
+def unreachable(host: str, cause: object) -> Failure:
+    return outage(f"The API at {host} cannot be reached", str(cause))
+
+
+def broken_off(cause: str = "") -> Failure:
+    return outage("The API's response broke off midway", cause)
 
 
 def _safe(text: str) -> str:

@@ -8,32 +8,30 @@ import anthropic
 import httpx2
 import msgspec
 
-from xolo.provider.failures import Failure, outage, refusal
-from xolo.provider.stream import Response
+from xolo.provider.credentials import Credential
+from xolo.provider.failures import Failure, broken_off, failure_in, outage, unreachable
+from xolo.provider.stream import EventSplitter, Response
 
 PROGRAM = f"anthropic {anthropic.__version__}"
-_CUT = "The API's response broke off midway"
 
 
 @functools.lru_cache(maxsize=1)
-def client(key: str | None, token: str | None, url: str) -> anthropic.Anthropic:
+def client(credential: Credential, url: str) -> anthropic.Anthropic:
+    key, token = (credential.secret, None) if credential.is_api_key else (None, credential.secret)
     # Retries are not left to the SDK, because they must wait with the other runs and charge for cut streams.
     return anthropic.Anthropic(api_key=key, auth_token=token, base_url=url, max_retries=0)
 
 
 def failure_of(error: Exception) -> Failure:
     match error:
-        case (
-            anthropic.APIStatusError(body={"error": {"message": str(said)}})
-            | anthropic.APIStatusError(message=said)
-        ):
-            return refusal(error.status_code, said, error.response.headers.get("retry-after", ""))
+        case anthropic.APIStatusError():
+            return failure_in(error.response)
         case anthropic.APITimeoutError() | httpx2.TimeoutException():
             return outage("The API stopped answering")
         case anthropic.APIConnectionError():
-            return outage(f"The API at {error.request.url.host} cannot be reached", str(error.__cause__))
+            return unreachable(error.request.url.host, error.__cause__)
         case httpx2.TransportError():
-            return outage(_CUT)
+            return broken_off()
     return outage("The API's response cannot be read", repr(error))
 
 
@@ -43,7 +41,7 @@ class StreamReader:
     def __init__(self, client: anthropic.Anthropic, body: bytes, silence: float) -> None:
         self._client, self._body, self._silence = client, body, silence
         self.response = Response()
-        self.failure = outage(_CUT)
+        self.failure = broken_off()
         self.wanted = True
 
     def run(self) -> None:
@@ -64,10 +62,12 @@ class StreamReader:
         )
         answer = cast(httpx2.Response, stream)
         with closing(answer):
-            for event in anthropic.Stream.raw_events(answer):
+            splitter = EventSplitter()
+            for chunk in answer.iter_bytes():
                 if not self.wanted:
                     return
-                if event.event == "error":
-                    self.failure = outage(_CUT, event.data)
-                elif event.data:
-                    self.response.add(msgspec.json.decode(event.data))
+                for data in splitter.feed(chunk):
+                    if (event := msgspec.json.decode(data))["type"] == "error":
+                        self.failure = broken_off(data.decode())
+                    else:
+                        self.response.add(event)

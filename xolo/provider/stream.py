@@ -5,6 +5,7 @@ and it raises on a tool's malformed input, which the model must be told about in
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +27,25 @@ _GROWS = {
 }
 # See https://platform.claude.com/docs/en/build-with-claude/refusals-and-fallback/pricing
 FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
+
+
+class EventSplitter:
+    """Splits a stream of server-sent events, which may arrive in pieces of any size."""
+
+    def __init__(self) -> None:
+        self._partial_line = b""
+        self._data: list[bytes] = []
+
+    def feed(self, chunk: bytes) -> Iterator[bytes]:
+        """The data of each event that this piece completes. A blank line ends an event."""
+        *lines, self._partial_line = (self._partial_line + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                self._data.append(line.removeprefix(b"data:"))
+            elif not line.strip():
+                data, self._data = b"".join(self._data).strip(), []
+                if data:
+                    yield data
 
 
 @dataclass

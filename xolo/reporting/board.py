@@ -110,7 +110,7 @@ def _by_grader(arm_runs: Sequence[Run], newest: int | None) -> dict[int | None, 
 
 def _labels(specs: Sequence[Spec]) -> tuple[str, list[str]]:
     """What the arms share, and a distinct label for each. An experiment's own names may hide a difference."""
-    labels = [replace(spec, arm=replace(spec.arm, name=None)).label for spec in specs]
+    labels = [spec.label_as(None) for spec in specs]
     drivers = [f"{spec.arm.agent}, {spec.arm.model}" for spec in specs if not spec.scripted]
     shared = drivers[0] if len(drivers) > 1 and len(set(drivers)) == 1 else ""
     namesakes: defaultdict[str, list[int]] = defaultdict(list)

@@ -18,8 +18,6 @@ from xolo.inputs.portable import SETTINGS
 from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
 from xolo.pricing.models import model_id, require_effort
 
-_WORDED = {"correction": "corrected", "effort": "{} effort", "max_turns": "{} turns", "timeout": "{:g} s"}
-
 
 @dataclass(frozen=True)
 class Schedule:
@@ -114,10 +112,8 @@ def _labels(specs: Sequence[Spec]) -> list[str]:
     labels: list[str] = []
     for number, spec in enumerate(specs, 1):
         # A baseline always says which, or "thorough" would read as a model's.
-        values = {field: getattr(spec.arm, field) for field in ["agent"] * spec.scripted + varied}
-        parts = (_WORDED.get(field, "{}").format(value) for field, value in values.items() if value)
-        name = spec.arm.name or ", ".join(parts) or None
-        label = replace(spec, arm=replace(spec.arm, name=name)).label
+        parts = spec.arm.describe(["agent"] * spec.scripted + varied)
+        label = spec.label_as(spec.arm.name or ", ".join(parts))
         labels.append(f"{label} (arm {number})" if label in labels else label)
     return labels
 

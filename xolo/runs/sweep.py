@@ -90,8 +90,8 @@ class Sweep:
         budget: Decimal | None = None,
         cluster: str | None = None,
     ) -> None:
-        if jobs < 1 or not (budget is None or (budget.is_finite() and budget >= 0)):
-            raise InputError("A sweep needs at least one job at a time, and a budget of 0 dollars or more.")
+        if jobs < 1:
+            raise InputError("A sweep needs at least one job at a time.")
         self._schedule, self._store, self._watcher = schedule, store, watcher
         self._jobs, self._cluster, self._chosen_budget = jobs, cluster, budget
         self._noted: set[str] = set()

@@ -1,7 +1,7 @@
 """Claude Code keeps no response for a request that a model refused, yet adds its tokens to the totals."""
 
 from xolo.model.transcript import Usage
-from xolo.pricing.prices import DATED
+from xolo.pricing.models import without_context_size, without_date
 from xolo.provider.stream import FREE_REFUSALS
 
 NOTICES = ("model_refusal_fallback", "model_refusal_no_fallback")
@@ -29,5 +29,4 @@ class Refusals:
 
 
 def _family(model: str) -> str:
-    """Without its date or the size of its context."""
-    return DATED.sub("", model.partition("[")[0])
+    return without_date(without_context_size(model))

@@ -1,7 +1,6 @@
 """Claude Code's running totals by model: in a `result`, and in a session file's `cost-state` line."""
 
 import datetime
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
@@ -10,11 +9,10 @@ from msgspec.structs import replace
 
 from xolo.model.transcript import Summed, Usage
 from xolo.pricing.cost import ApiUsage, Count, counts_of, price
-from xolo.pricing.prices import DATED
+from xolo.pricing.models import without_context_size, without_date
 
 SIDE_CALLS = "side call"
 """Stands for the subagent of what no line records: a title, a compaction, a web search."""
-_CONTEXT_SIZE = re.compile(r"\[\w+\]$")
 # Claude Code adds up in floating point. No price has this many decimals.
 _PLACES = 12
 
@@ -46,7 +44,7 @@ def totals_of(
         usd = None if guessed or total.cost_basis == "unknown" else total.usd
         reported = None if usd is None else Decimal(f"{usd:.{_PLACES}f}")
         usage = Usage(
-            model=_CONTEXT_SIZE.sub("", name),
+            model=without_context_size(name),
             input=total.input_tokens,
             output=total.output_tokens,
             cache_read=total.cache_read_input_tokens,
@@ -102,7 +100,7 @@ def _by_model(usages: Iterable[Usage]) -> dict[str, list[Usage]]:
         by_name.setdefault(usage.model, []).append(usage)
     by_model: dict[str, list[Usage]] = {}
     for name, group in by_name.items():
-        by_model.setdefault(DATED.sub("", name), []).extend(group)
+        by_model.setdefault(without_date(name), []).extend(group)
     return by_model
 
 

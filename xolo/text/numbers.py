@@ -1,6 +1,16 @@
-"""Amounts of dollars and counts, as people read them."""
+"""Amounts of dollars and counts, as people type and read them."""
 
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+
+from generator.errors import InputError
+
+
+def parse_dollars(given: object) -> Decimal:
+    with suppress(InvalidOperation):
+        if (amount := Decimal(str(given).strip().removeprefix("$"))).is_finite() and amount >= 0:
+            return Decimal(f"{amount:f}")
+    raise InputError(f"{given!r} is not an amount. Give US dollars, such as 5 or 0.50.")
 
 
 def dollars(amount: Decimal | float | None) -> str:

@@ -5,7 +5,7 @@ import threading
 import msgspec
 
 from xolo.model.recorder import Recorder
-from xolo.provider.stream import Response
+from xolo.provider.stream import EventSplitter, Response
 
 
 class Meter:
@@ -14,7 +14,7 @@ class Meter:
         self.subagent = subagent
         self._recorder, self._streamed = recorder, streamed
         self._response = Response()
-        self._unread = b""
+        self._splitter = EventSplitter()
         self._charged = False
         self._lock = threading.Lock()
 
@@ -28,10 +28,9 @@ class Meter:
         A response that is not streamed must come as one chunk.
         """
         if self._streamed:
-            *lines, self._unread = (self._unread + chunk).split(b"\n")
-            for line in lines:
-                if line.startswith(b"data:") and b'"message_' in line:
-                    self._note(line.removeprefix(b"data:"))
+            for data in self._splitter.feed(chunk):
+                if b'"message_' in data:  # the other events say nothing of cost, so they are not decoded
+                    self._note(data)
         else:
             self._note(chunk)
         if self.complete:

@@ -12,7 +12,7 @@ from xolo.model.recorder import Recorder, Stop
 from xolo.model.spec import Arm
 from xolo.provider import endpoint
 from xolo.provider.credentials import Credential
-from xolo.provider.failures import Failure, outage, refusal, retried
+from xolo.provider.failures import Failure, broken_off, failure_in, retried, unreachable
 from xolo.provider.proxy.meter import Meter
 from xolo.provider.proxy.request import Request
 from xolo.text.redaction import redact
@@ -93,7 +93,7 @@ class Relay:
                 return response
             response.read()
         except httpx2.TransportError as error:
-            return outage(f"The API at {request.url.host} cannot be reached", str(error))
+            return unreachable(request.url.host, error)
         # The program mends some refusals itself: it compacts a long conversation, or drops a feature.
         failure = self._failure(response)
         # A side call's own mistake, such as a model that does not exist, must not end a sweep.
@@ -102,10 +102,7 @@ class Relay:
     def _failure(self, response: httpx2.Response) -> Failure:
         if detail := self._credential.why_refused(response.status_code, response.headers):
             return Failure(detail, fatal=True)
-        said = response.text
-        with suppress(ValueError, LookupError, TypeError):
-            said = str(response.json()["error"]["message"])
-        return refusal(response.status_code, said, response.headers.get("retry-after", ""))
+        return failure_in(response)
 
     def _metered(self, response: httpx2.Response, agent: str | None, streamed: bool) -> Iterator[bytes]:
         meter = Meter(self._recorder, agent and self.subagents.get(agent, SIDE_CALL), streamed=streamed)
@@ -120,7 +117,7 @@ class Relay:
         finally:
             meter.settle()
             if not meter.complete:
-                self._failures[agent] = outage("The API's response broke off midway")
+                self._failures[agent] = broken_off()
 
 
 def _headers(response: httpx2.Response) -> dict[str, str]:

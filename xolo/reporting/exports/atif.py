@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from xolo.model.run import Cost, Run
+from xolo.model.spec import SCRIPTED
 from xolo.model.transcript import Step, Transcript
 from xolo.pricing.cost import price
 from xolo.reporting.fields import Cell, row_of
@@ -85,7 +86,7 @@ def trajectory_of(run: Run, transcript: Transcript, shown: Disclosure) -> Trajec
         return Trajectory(SCHEMA, run.id, name, agent, turns, _totals(cost, len(turns)))
 
     arm, version = run.spec.arm, transcript.program or "unknown"
-    name = f"{arm.agent} (scripted baseline)" if run.spec.scripted else arm.agent
+    name = arm.agent + SCRIPTED if run.spec.scripted else arm.agent
     main = trajectory(run.id, AgentInfo(name, version, arm.model), steps.pop(None, []), run.cost)
     main.extra = map_strings(row_of(run), Privacy())
     main.notes = "Records are blanked, so that no missed trap is given away." if shown.masked else None

@@ -10,11 +10,10 @@ from msgspec import Struct
 from generator.errors import InputError
 from traps.recipe import Recipe
 from xolo.model.run import Run, sum_if_known
-from xolo.model.spec import BY_HAND
+from xolo.model.spec import BY_HAND, SCRIPTED
 from xolo.reporting.statistics.inference import Interval, t_interval, wilson
 
 FEW_SEEDS = 6
-SCRIPTED = " (scripted baseline)"
 
 
 class Rate(Struct, frozen=True):
