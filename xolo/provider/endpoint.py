@@ -20,7 +20,7 @@ def base_url() -> str:
     raise InputError("ANTHROPIC_BASE_URL must be like https://host or http://host:port. Correct or unset it.")
 
 
-def endpoint() -> str | None:
+def gateway_host() -> str | None:
     """The host that answers, unless it is Anthropic's. Without the port, which a restart may change."""
     host = urlsplit(base_url()).hostname
     return None if host == _USUAL_HOST else host

@@ -38,7 +38,7 @@ class LocalExecutor:
         return self._agent(job.spec.arm.agent).check(job)
 
     def endpoint(self) -> str | None:
-        return endpoint.endpoint()
+        return endpoint.gateway_host()
 
     def key(self, recipe: Recipe) -> Key:
         return self._books.books(recipe).key
