@@ -1,6 +1,7 @@
 """Sweeps of the spender, in this process or another, with the seller's record of what they paid."""
 
 import functools
+import importlib
 import json
 import subprocess
 import sys
@@ -66,6 +67,7 @@ class Shop:
 
 @pytest.fixture
 def shop(tmp_path, xolo, monkeypatch):
+    importlib.import_module("xolo.cli.options")  # first, or `--help` would list the spender in later tests
     monkeypatch.setitem(AGENTS, "spender", NAME)
     monkeypatch.setattr(books, "build_books", build_once)
     monkeypatch.setenv("TILL", str(tmp_path / "till"))
