@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from generator import VERSION
 from tests.sessions.writing import Clock, Session
 from traps import key
+from traps.catalogue import TRAPS
 from xolo.cli.main import COMMANDS, main
 from xolo.model import run
 from xolo.model.grade import GRADER_VERSION
@@ -41,7 +42,7 @@ def commands_in(page):
 
 
 def mentions_in(page, program):
-    """Its commands for one program, with those that stand inside a sentence or a table."""
+    """The arguments of each call of `program` on the page, in a code block or inline."""
     inline = [token.content.split() for token in tokens_of(page) if token.type == "code_inline"]
     return [words[1:] for words in commands_in(page) + inline if words[0] == program and words[1:]]
 
@@ -79,7 +80,7 @@ def test_the_readmes_commands_run(xolo, home, monkeypatch):
             result = xolo(*words)
             assert result.exit_code == 0, result.output
             printed[words[0]] = result.stdout
-    assert "Found by the harness: 0 out of 7" in printed["score"]
+    assert f"Found by the harness: 0 out of {len(TRAPS)}" in printed["score"]
     assert "report.html" in printed["report"]
     assert "20 runs" in printed["compare"]
 

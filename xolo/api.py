@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
-from xolo.api_arguments import arm_from, flattened, key_from, path_from, piece_from, plain
+from xolo.api_arguments import arm_from, flattened, key_from, path_from, paths_as_text, piece_from
 from xolo.inputs.experiment import Experiment, experiment_of, recipe_of, refuse_unknown
 from xolo.inputs.experiment_file import load_experiment
 from xolo.inputs.harness import load_harness
@@ -85,7 +85,7 @@ def run(arm: ArmLike, **options: Unpack[SweepOptions]) -> list[Run]:
 
 
 def compare(*arms: ArmLike | Iterable[ArmLike], **options: Unpack[SweepOptions]) -> Comparison:
-    """Test each arm, agent or brief against the first. One name or path alone is an experiment."""
+    """Test each arm, agent or brief against the first. A single name or path is read as an experiment."""
     given = flattened(arms)
     if len(given) == 1 and isinstance(given[0], str | Path):
         experiment = load_experiment(given[0], _what_to_run(options))
@@ -114,7 +114,7 @@ def dataframe(runs: Run | Iterable[Run] | None = None, *, store: str | Path | No
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=columns_of_a_row(), dtype=float)
 
 
-class _Logged:
+class _LoggingWatcher:
     def note(self, text: str) -> None:
         _log.warning(text)
 
@@ -125,7 +125,7 @@ class _Logged:
 def _what_to_run(options: SweepOptions) -> dict[str, object]:
     refuse_unknown(options, [*SweepOptions.__annotations__, *Arm.__struct_fields__], "option")
     how = ("jobs", "budget", "cluster", "store")
-    return plain({name: value for name, value in options.items() if name not in how})
+    return paths_as_text({name: value for name, value in options.items() if name not in how})
 
 
 def _store(folder: str | Path | None) -> Store:
@@ -139,7 +139,7 @@ def _sweep(experiment: Experiment, options: SweepOptions) -> SweepResult:
     outcome = Sweep(
         schedule_of(experiment),
         _store(options.get("store")),
-        _Logged(),
+        _LoggingWatcher(),
         jobs=jobs,
         budget=None if budget is None else parse_dollars(budget),
         cluster=options.get("cluster"),

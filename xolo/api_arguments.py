@@ -1,4 +1,4 @@
-"""What people pass to the Python API: names, paths and lists. The rest is refused, never taken for a 0."""
+"""Converts the Python API's arguments. One of the wrong type raises an error, so it never scores 0."""
 
 import os
 import re
@@ -51,26 +51,28 @@ def piece_from(given: object, number: int, key: Key) -> Piece:
 
 
 def arm_from(given: object) -> dict[str, Any]:
-    """Only the fields that it sets, so that the call's own options serve for the rest."""
+    """An arm's settings, without those at their defaults, so that the call's options can supply them."""
     if isinstance(given, Arm):
-        usual = asdict(Arm())
-        return plain({name: value for name, value in asdict(given).items() if value != usual[name]})
+        defaults = asdict(Arm())
+        return paths_as_text(
+            {name: value for name, value in asdict(given).items() if value != defaults[name]}
+        )
     if isinstance(given, Mapping):
-        return plain(given)
+        return paths_as_text(given)
     if not isinstance(given, str | Path):
         raise InputError(f"Give an Arm, or the name of an agent or a brief, not {type(given).__name__}.")
     return {"agent" if given in AGENTS else "brief": str(given)}
 
 
-def plain(fields: Mapping[str, Any]) -> dict[str, Any]:
+def paths_as_text(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: str(value) if isinstance(value, Path) else value for name, value in fields.items()}
 
 
 def _is_path(text: str, key: Key) -> bool:
-    """A file's name, even a mistyped one. Graded as a report's text, it would score 0."""
+    """Whether this looks like a file's name. A mistyped name must not be graded as a report, and score 0."""
     if len(text) > _LONGEST_PATH or "\n" in text.strip():
         return False
-    # Not pathlib's, which raise on a sentence that is too long for a name, or that starts with ~.
+    # os.path, because pathlib raises on text that is too long for a file name or starts with ~.
     if os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111
         return True
     ids = (record.id for kind in (key.invoices, key.deposits) for record in kind)

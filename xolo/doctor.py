@@ -16,6 +16,7 @@ from xolo.model.spec import Arm
 from xolo.provider.credentials import find_credential
 from xolo.sandbox import toolbox
 from xolo.store.runs import Store
+from xolo.text.numbers import count
 
 _TIMEOUT_SECONDS = 10
 
@@ -28,8 +29,8 @@ class HealthCheck(Struct, frozen=True):
     """What was found and, unless all is well, what to do."""
 
 
-class _Absent(XoloError):
-    pass
+class _NotSetUpError(XoloError):
+    """An optional feature is missing, which is not a fault."""
 
 
 def examine(store: Store) -> Iterator[HealthCheck]:
@@ -44,19 +45,21 @@ def examine(store: Store) -> Iterator[HealthCheck]:
         try:
             yield HealthCheck(name, "ok", check())
         except (XoloError, OSError) as error:
-            yield HealthCheck(name, "absent" if isinstance(error, _Absent) else "broken", str(error))
+            yield HealthCheck(name, "absent" if isinstance(error, _NotSetUpError) else "broken", str(error))
 
 
 def _sandbox() -> str:
     try:
         sandbox.require()
     except XoloError as error:
-        if platform.system() == "Windows":  # there is nothing to mend
-            raise _Absent(str(error)) from error
+        if platform.system() == "Windows":  # Windows has no sandbox to repair
+            raise _NotSetUpError(str(error)) from error
         raise
     trial = f"python -c 'import {', '.join(toolbox.PACKAGES)}'"
-    if said := sandbox.error_from(trial):
-        raise XoloError(f"It starts, but its tools do not load ({said}). Install Xolo again, with pip or uv.")
+    if failure := sandbox.error_from(trial):
+        raise XoloError(
+            f"It starts, but its tools do not load ({failure}). Install Xolo again, with pip or uv."
+        )
     return f"It starts, and offers {', '.join(toolbox.PACKAGES)}."
 
 
@@ -67,20 +70,20 @@ def _ocr() -> str:
 
 def _credentials() -> str:
     if not (found := find_credential()):
-        raise _Absent(
+        raise _NotSetUpError(
             "Only a model's run needs one. Set ANTHROPIC_API_KEY or, for --agent claude-code on a "
             "subscription, set CLAUDE_CODE_OAUTH_TOKEN to what `claude setup-token` prints."
         )
     if found.subscription:
         return f"{found.variable} is set, and was not tried. It serves --agent claude-code alone."
 
-    import anthropic  # it takes a second or two
+    import anthropic  # slow to import
 
     from xolo.provider import client, sdk
 
     try:
         client.connect().models.list(limit=1, timeout=_TIMEOUT_SECONDS)  # a request that costs nothing
-    except anthropic.NotFoundError:  # a gateway may serve messages alone
+    except anthropic.NotFoundError:  # a gateway may not offer the list of models
         return f"{found.variable} is set, but this server has no free way to try it."
     except anthropic.APIError as error:
         raise XoloError(sdk.failure_of(error).detail) from error
@@ -91,11 +94,11 @@ def _claude_code() -> str:
     try:
         program.installed()
     except XoloError as error:
-        raise _Absent(str(error)) from error
+        raise _NotSetUpError(str(error)) from error
     try:
         sandbox.require()
     except XoloError as error:
-        raise _Absent("It is installed, but cannot be tried until the sandbox works.") from error
+        raise _NotSetUpError("It is installed, but cannot be tried until the sandbox works.") from error
     if not shutil.which("pdftoppm"):
         raise XoloError(
             "It needs Poppler to read a PDF's pages. "
@@ -116,4 +119,4 @@ def _store(store: Store) -> str:
     if store.damaged:
         fix = f"Such runs are left out. Delete their folders from {store.folder}, or restore them."
         raise XoloError("\n".join([*store.damaged.values(), fix]))
-    return f"{len(runs)} {'run' if len(runs) == 1 else 'runs'} in {store.folder}."
+    return f"{count(len(runs), 'run')} in {store.folder}."

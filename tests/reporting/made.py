@@ -4,12 +4,13 @@ import datetime
 import itertools
 from decimal import Decimal
 
+from traps.catalogue import TRAPS
 from traps.recipe import Recipe
 from xolo.model.grade import GRADER_VERSION, FalseAlarm, Grade, Quote, Verdict
 from xolo.model.run import Cost, Run
 from xolo.model.spec import Arm, Spec
 
-TRAPS = ("uncollected", "transposed", "currency", "duplicate", "name", "amendment", "scan")
+ALL = len(TRAPS)
 MORNING = datetime.datetime(2026, 3, 2, 9, tzinfo=datetime.UTC)
 _numbers = itertools.count()
 
@@ -27,7 +28,7 @@ def made(
     arm=None,
     **fields,
 ):
-    """A score of None is an outage."""
+    """A run that found the first `score` traps. With None, it ended in an API error and has no grade."""
     number = next(_numbers)
     arm = Arm(**{"model": "claude-sonnet-5-6", **(arm or {})})
     recipe = Recipe(seed=seed, **(books or {}))

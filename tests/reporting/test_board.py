@@ -1,12 +1,14 @@
 import json
 
+import click
 import pytest
 from msgspec.structs import replace
 
-from tests.reporting.made import arm_of, made
+from tests.reporting.made import ALL, arm_of, made
 from tests.reporting.stored import stored
 from xolo.reporting.board import board_of
-from xolo.reporting.terminal.tables import board_text
+from xolo.reporting.terminal.layout import render
+from xolo.reporting.terminal.tables import board_screen
 
 
 def labels(*runs):
@@ -26,10 +28,10 @@ def labels(*runs):
     ],
 )
 def test_other_books_get_a_table_that_says_how_they_differ(books, said):
-    usual, other = board_of([made(7), made(0, books=books)])
+    usual, other = board_of([made(ALL), made(0, books=books)])
     assert said in other.title
     assert said not in usual.title
-    assert (usual.arms[0].score, other.arms[0].score) == (7, 0)
+    assert (usual.arms[0].score, other.arms[0].score) == (ALL, 0)
 
 
 def test_an_edited_brief_has_a_row_of_its_own():
@@ -48,19 +50,18 @@ def test_an_experiments_names_do_not_hide_a_difference():
 def test_grader_versions_are_kept_apart_and_said():
     board = board_of([made(None, 1), made(2, 1, grader=1), made(6, 2, grader=2)])
     assert [(t.grader, t.arms[0].score, t.arms[0].planned) for t in board] == [(1, 2, 1), (2, 6, 1)]
-    assert "grader version 2" in board_text(board)
-    assert "xolo regrade" in board_text(board)
+    assert "grader version 2" in render(board_screen(board))
+    assert "xolo regrade" in render(board_screen(board))
 
 
-def test_the_text_marks_what_would_mislead(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
+def test_the_text_marks_what_would_mislead(terminal):
     runs = [
         *arm_of([5, 6, None], "a-brief-with-a-very-long-name-indeed-and-then-some.md", cost="0.00042"),
-        *arm_of([7], "pointer", pointed=("scan",), subscription=True),
+        *arm_of([ALL], "pointer", pointed=("scan",), subscription=True),
         *arm_of([3], "unpriced", cost=None),
-        made(7, cost="0", arm={"agent": "auditor", "model": None}),
+        made(ALL, cost="0", arm={"agent": "auditor", "model": None}),
     ]
-    text = board_text(board_of(runs), full=True)
+    text = click.unstyle(render(board_screen(board_of(runs), full=True)))
     assert max(map(len, text.splitlines())) <= 80
     for said in ("2 of 3", "$0.00063", "pointer, pointed", "API equivalent", "unknown", "scripted", "5,500"):
         assert said in text
@@ -82,7 +83,7 @@ def test_an_empty_store_says_what_to_do(xolo):
 
 
 def test_a_cost_that_is_only_a_lower_bound_is_noted():
-    run = made(7)
+    run = made(ALL)
     cut = replace(run, cost=replace(run.cost, lower_bound=True))
-    assert "lower bound" in board_text(board_of([cut]))
-    assert "lower bound" not in board_text(board_of([run]))
+    assert "lower bound" in render(board_screen(board_of([cut])))
+    assert "lower bound" not in render(board_screen(board_of([run])))

@@ -2,11 +2,13 @@ import random
 from decimal import Decimal
 from functools import cache
 
+import click
 import pytest
 
-from tests.reporting.made import arm_of, made
+from tests.reporting.made import ALL, arm_of, made
 from xolo.reporting.comparison import compare_arms
-from xolo.reporting.terminal.tables import comparison_text
+from xolo.reporting.terminal.layout import render
+from xolo.reporting.terminal.tables import comparison_screen
 
 VARIED = [3, 5, 2, 4, 6, 3, 4, 5, 2, 4]
 SCRIPT = {"agent": "auditor", "model": None}
@@ -42,7 +44,7 @@ def test_the_same_seed_of_other_books_is_no_pair():
 def test_repeats_are_no_substitute_for_seeds():
     arms = {
         label: [made(score, seed, repeat=n) for seed in (1, 2, 3) for n in range(20)]
-        for label, score in (("A", 0), ("B", 7))
+        for label, score in (("A", 0), ("B", ALL))
     }
     (difference,) = compare_arms(arms).differences
     assert (difference.conclusion, difference.pairs, difference.more_seeds) == ("too_few", 3, 3)
@@ -50,10 +52,10 @@ def test_repeats_are_no_substitute_for_seeds():
 
 
 def test_ties_mean_the_same_only_when_there_are_as_many_as_were_asked_for():
-    few = against([7] * 3, [7] * 3)
+    few = against([ALL] * 3, [ALL] * 3)
     assert (few.conclusion, few.more_seeds) == ("too_few", 7)
-    assert against([7] * 9, [7] * 9).conclusion == "too_few"
-    assert against([7] * 10, [7] * 10).conclusion == "same"
+    assert against([ALL] * 9, [ALL] * 9).conclusion == "too_few"
+    assert against([ALL] * 10, [ALL] * 10).conclusion == "same"
 
 
 def test_testing_several_arms_takes_more_evidence():
@@ -86,7 +88,7 @@ def test_false_alarms_are_not_hidden_in_a_verdict():
 
 
 def test_a_script_is_labelled_and_never_recommended():
-    free = [made(7, seed, cost="0", arm=SCRIPT) for seed in range(1, 11)]
+    free = [made(ALL, seed, cost="0", arm=SCRIPT) for seed in range(1, 11)]
     (difference,) = compare_arms({"A": arm_of(VARIED), "B": free}).differences
     assert difference.sentence.startswith("B (scripted baseline) is better")
     assert difference.recommended is None
@@ -97,14 +99,13 @@ def test_clean_books_are_not_called_the_same():
     assert compare_arms(arms).differences[0].conclusion == "no_traps"
 
 
-def test_the_text_says_everything_in_80_columns(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
+def test_the_text_says_everything_in_80_columns(terminal):
     arms = {
         "A": arm_of([*VARIED[:8], None, None]),
-        "a long name " * 9: arm_of([7] * 10, "b", cost=None),
+        "a long name " * 9: arm_of([ALL] * 10, "b", cost=None),
         "C": [],
     }
-    text = comparison_text(compare_arms(arms, planned=10))
+    text = click.unstyle(render(comparison_screen(compare_arms(arms, planned=10))))
     assert max(map(len, text.splitlines())) <= 80
     for said in ("8 of 10", "0 of 10", "unknown", "won 8, tied 0, lost 0", "100% (72–100)", "2 API error"):
         assert said in text
@@ -115,12 +116,12 @@ def _run(score, seed, cost):
     return made(score, seed, cost=cost)
 
 
-def _simulated(dice, seeds, arms, skill):
+def _simulated(rng, seeds, arms, skill):
     """Books differ in difficulty, and every arm has the same skill."""
-    chances = [min(1, dice.gauss(skill, 0.15)) for _ in range(seeds)]
+    chances = [min(1, rng.gauss(skill, 0.15)) for _ in range(seeds)]
     return {
         str(arm): [
-            _run(sum(dice.random() < p for _ in range(7)), seed, "1") for seed, p in enumerate(chances)
+            _run(sum(rng.random() < p for _ in range(ALL)), seed, "1") for seed, p in enumerate(chances)
         ]
         for arm in range(arms)
     }
@@ -128,16 +129,16 @@ def _simulated(dice, seeds, arms, skill):
 
 @pytest.mark.parametrize(("seeds", "arms", "skill"), [(6, 2, 0.5), (10, 2, 0.9), (20, 2, 0.5), (10, 5, 0.7)])
 def test_equal_arms_are_called_different_at_most_one_time_in_twenty(seeds, arms, skill):
-    dice = random.Random(seeds * arms)
-    experiments = [compare_arms(_simulated(dice, seeds, arms, skill)).differences for _ in range(1000)]
+    rng = random.Random(seeds * arms)
+    experiments = [compare_arms(_simulated(rng, seeds, arms, skill)).differences for _ in range(1000)]
     wrong = sum(any(each.conclusion in ("better", "worse") for each in said) for said in experiments)
     assert wrong <= 50
 
 
 @pytest.mark.parametrize(("loss", "chance"), [(1, 0.6), (2, 0.3)])
 def test_an_arm_that_loses_more_than_half_a_trap_is_seldom_recommended(loss, chance):
-    dice, dear = random.Random(loss), [_run(7, seed, "1") for seed in range(10)]
+    rng, dear = random.Random(loss), [_run(ALL, seed, "1") for seed in range(10)]
     cheap = (
-        [_run(7 - loss * (dice.random() < chance), seed, "0.1") for seed in range(10)] for _ in range(500)
+        [_run(ALL - loss * (rng.random() < chance), seed, "0.1") for seed in range(10)] for _ in range(500)
     )
     assert sum(bool(compare_arms({"A": dear, "B": arm}).differences[0].recommended) for arm in cheap) <= 25

@@ -1,1 +1,1 @@
-"""The command line: `main` finds a command, and the other modules hold what commands share."""
+"""The command line. `main` finds a command in `commands`; the other modules hold what commands share."""

@@ -9,6 +9,7 @@ import click
 from generator.errors import XoloError
 from xolo.cli.output import note
 from xolo.pricing.models import model_id
+from xolo.text.numbers import dollars
 
 if TYPE_CHECKING:
     from traps.key import Key
@@ -27,13 +28,6 @@ judge_option = click.option(
 )
 
 
-def require() -> None:
-    """Raise if a judge could not be asked, before anything else is paid for."""
-    from xolo.provider.client import connect
-
-    connect()
-
-
 def of_work(work: Sequence["Piece"], key: "Key", grade: "Grade", model: str, *, reveal: bool) -> "Review":
     from xolo.review.judge import Judge
 
@@ -48,7 +42,7 @@ def of_work(work: Sequence["Piece"], key: "Key", grade: "Grade", model: str, *, 
 def of_runs(
     store: "Store", runs: Sequence["Run"], model: str, *, reveal: bool, budget: Decimal | None = None
 ) -> dict[str, "Review"]:
-    """An opinion on each scored run, by its id. What fails is noted, and takes nothing from the scores."""
+    """An opinion on each scored run, by its id. If the judge fails on a run, the error is printed."""
     from xolo.grading.work import work_of
     from xolo.review.judge import Judge, NoOpinionError
 
@@ -71,7 +65,5 @@ def of_runs(
 
 
 def _note_spending(judge: "Judge") -> None:
-    from xolo.text.numbers import dollars
-
     if (spent := judge.spent.cost_usd) != 0:
         note(f"Spent on the judge: {dollars(spent)}.")

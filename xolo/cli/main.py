@@ -9,8 +9,9 @@ from typing import Any
 import click
 
 from generator.errors import XoloError
+from xolo.cli.output import note
 
-# Each is the `command` of the module of that name, loaded only when it is needed.
+# Each names a module in xolo.cli.commands, which is imported only when that command is needed.
 COMMANDS = [
     *("data", "verify"),
     *("run", "compare", "score", "grade", "cost"),
@@ -43,19 +44,17 @@ class Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> None:
-    from xolo.cli.output import note
-
     note(message)
     raise click.exceptions.Exit(status)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="xolo")
-@click.option("--runs", metavar="DIR", hidden=True)  # each command that has a store offers it
+@click.option("--runs", metavar="DIR", hidden=True)  # so that --runs may also come before the command
 @click.pass_context
 def main(context: click.Context, runs: str | None) -> None:
     """Plant traps in a firm's books, have an agent work on them, and score what it found."""
-    gc.set_threshold(50_000)  # collecting during large imports frees nothing, and takes a tenth of a start
+    gc.set_threshold(50_000)  # collecting garbage during imports frees nothing, and slows start-up by a tenth
     if runs:
         context.default_map = {command: {"store": runs} for command in COMMANDS}
     for stream in (sys.stdout, sys.stderr):

@@ -29,7 +29,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Those that the user typed. The rest take the spec's defaults, or an experiment file's."""
+    """The options that the user typed. The rest come from the experiment file, or take their defaults."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -37,7 +37,7 @@ def _open_store(context: click.Context, parameter: click.Parameter, folder: Path
     from xolo.store.runs import Store
 
     store = Store(folder)
-    if any(store.pending.glob("*.journal")):  # what a killed sweep spent counts in every report
+    if any(store.pending.glob("*.journal")):  # left by a killed sweep, whose spending must be counted
         from xolo.store.journal import recover
 
         recover(store)
@@ -89,9 +89,9 @@ books_options = together(
     click.option("--invoices", type=int, metavar="N", help="About how many invoices the books hold."),
 )
 
-_usual = Arm()
+_defaults = Arm()
 arm_options = together(
-    click.option("--agent", metavar="NAME", help=f"One of {', '.join(AGENTS)}. Default: {_usual.agent}."),
+    click.option("--agent", metavar="NAME", help=f"One of {', '.join(AGENTS)}. Default: {_defaults.agent}."),
     click.option("--brief", metavar="NAME|FILE", help="What to ask: lazy (the default), thorough or a file."),
     harness_option,
     click.option("--mode", type=_one_of(Mode), help="What the agent must ask before it does."),
@@ -103,9 +103,11 @@ arm_options = together(
         "--effort", type=_one_of(Effort), help="How hard the model thinks. Default: the model's own."
     ),
     click.option(
-        "--max-turns", type=click.IntRange(1), metavar="N", help=f"Of a run. Default: {_usual.max_turns}."
+        "--max-turns", type=click.IntRange(1), metavar="N", help=f"Of a run. Default: {_defaults.max_turns}."
     ),
-    click.option("--timeout", type=float, metavar="SECONDS", help=f"Of a run. Default: {_usual.timeout:g}."),
+    click.option(
+        "--timeout", type=float, metavar="SECONDS", help=f"Of a run. Default: {_defaults.timeout:g}."
+    ),
 )
 
 

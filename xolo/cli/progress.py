@@ -1,61 +1,43 @@
-"""The live line of a sweep, on standard error."""
+"""A sweep's progress, on standard error: a bar on a terminal, and a line every few seconds in a log."""
 
-import shutil
-import sys
-import threading
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import click
+from rich import progress as bars
+from rich.console import Console
 
-from xolo.cli.output import note
+from xolo.runs.sweep import Progress
+from xolo.text.escaping import printable
+from xolo.text.numbers import dollars
 
-if TYPE_CHECKING:
-    from xolo.runs.sweep import Progress
-
-_REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 5
 
 
-class LiveLine:
-    """Redrawn in place on a terminal. A log gets a line every few seconds, if anything has changed."""
+class ProgressDisplay:
+    def __init__(self, *, quiet: bool) -> None:
+        self._console = Console(stderr=True)
+        self._logs = not quiet and not self._console.is_interactive
+        self._logged, self._logged_at = "", time.monotonic()
+        columns = bars.BarColumn(20), "{task.description}", bars.TimeElapsedColumn()
+        self._bar = bars.Progress(
+            *columns, console=self._console, transient=True, disable=quiet or self._logs
+        )
+        self._task = self._bar.add_task("Starting", total=None)
 
-    def __init__(self, *, wanted: bool) -> None:
-        self._wanted = wanted
-        self._in_place = sys.stderr.isatty()
-        self._began = self._shown_at = time.monotonic()
-        self._shown: Progress | None = None
-        self._width = 0
-        self._lock = threading.Lock()
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        with self._bar:
+            self._console.show_cursor()  # Rich hides it, and a killed command would leave it hidden
+            yield
 
     def note(self, text: str) -> None:
-        with self._lock:
-            self.clear()
-            note(text)
+        self._console.out(printable(text), highlight=False)
 
-    def update(self, progress: "Progress") -> None:
-        if not self._wanted:
-            return
-        now = time.monotonic()
-        with self._lock:
-            if self._in_place and now - self._shown_at >= _REDRAW_SECONDS:
-                line = self._line(progress)[: shutil.get_terminal_size().columns - 1]
-                click.echo(f"\r{line:{self._width}}", nl=False, err=True)
-                self._width, self._shown_at = len(line), now
-            elif not self._in_place and now - self._shown_at >= _LOG_SECONDS and progress != self._shown:
-                note(self._line(progress))
-                self._shown, self._shown_at = progress, now
-
-    def clear(self) -> None:
-        if self._width:
-            click.echo(f"\r{'':{self._width}}\r", nl=False, err=True)
-            self._width = 0
-
-    def _line(self, progress: "Progress") -> str:
-        from xolo.text.numbers import dollars
-
-        minutes, seconds = divmod(int(time.monotonic() - self._began), 60)
-        return (
-            f"{progress.done:,} of {progress.total:,} done, {progress.running} running, "
-            f"spent {dollars(progress.spent)}, {minutes}:{seconds:02}"
-        )
+    def update(self, progress: Progress) -> None:
+        done, total, running, spent = progress
+        line = f"{done:,} of {total:,} done, {running} running, spent {dollars(spent)}"
+        self._bar.update(self._task, description=line, completed=done, total=total)
+        if self._logs and line != self._logged and time.monotonic() - self._logged_at >= _LOG_SECONDS:
+            self._logged, self._logged_at = line, time.monotonic()
+            self.note(line)

@@ -39,15 +39,15 @@ def note_lower_bounds(runs: Sequence["Run"]) -> None:
         note(f"The cost of {which} is a lower bound: a response was cut off or lost before it was counted.")
 
 
-def required(store: "Store", names: Sequence[str]) -> list["Run"]:
+def at_least_one(store: "Store", names: Sequence[str]) -> list["Run"]:
     if runs := selected(store, names):
         return runs
     raise InputError(f"There is no run in {store.folder}. Make one with `xolo run` or `xolo score`.")
 
 
 def own_work(store: "Store", names: Sequence[str]) -> list["Run"]:
-    """What a student hands in: not the baselines that the demo left, unless there is nothing else."""
-    runs = required(store, names)
+    """The runs to hand in. Scripted baselines are left out, unless they are named or are the only runs."""
+    runs = at_least_one(store, names)
     own = [run for run in runs if not run.spec.scripted]
     if names or len(own) in (0, len(runs)):
         return runs
@@ -56,7 +56,7 @@ def own_work(store: "Store", names: Sequence[str]) -> list["Run"]:
 
 
 def undamaged(store: "Store", runs: Sequence["Run"]) -> list["Run"]:
-    """For an export that needs each run's evidence."""
+    """The runs whose transcript and files can still be read. The others are named in a note."""
     whole = store.whole(runs)
     for run in runs:
         if run.id in store.damaged:

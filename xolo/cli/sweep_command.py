@@ -10,13 +10,14 @@ from msgspec.structs import asdict
 from generator.errors import InputError, XoloError
 from traps.catalogue import TRAPS
 from xolo.cli import judging
-from xolo.cli.output import note, say, say_json
-from xolo.cli.progress import LiveLine
+from xolo.cli.output import note, say, say_json, show
+from xolo.cli.progress import ProgressDisplay
 from xolo.cli.selection import note_lower_bounds
 from xolo.model.spec import DEFAULT_BUDGET
+from xolo.provider.client import connect
 from xolo.reporting.comparison import Comparison, compare_arms
 from xolo.reporting.terminal.opinion import review_text
-from xolo.reporting.terminal.sweep import forecast_text, sweep_fields, sweep_text
+from xolo.reporting.terminal.sweep import forecast_screen, sweep_fields, sweep_screen
 from xolo.reporting.wording import phrase
 from xolo.review.disclosure import spoiling_baselines, without_quotes
 from xolo.runs.budget import require_price
@@ -33,7 +34,7 @@ _RESUMABLE = "Finished runs are kept, and the same command makes the rest."
 
 @dataclass(frozen=True)
 class SweepCommand:
-    """The options that say how to sweep and print, as against what to run."""
+    """The options for how runs are made and printed. What to run is in the `Schedule`."""
 
     store: Store
     jobs: int
@@ -60,7 +61,7 @@ class SweepCommand:
             return
         if self.judge:
             require_price(self.judge)
-            judging.require()
+            connect()  # fail for want of a key now, before any run is paid for
         outcome = self._sweep(schedule)
         comparison = compare_arms(outcome.by_arm(), planned=schedule.runs_per_arm)
         self._show(outcome, comparison)
@@ -83,23 +84,23 @@ class SweepCommand:
         if self.as_json:
             say_json(asdict(plan) | {"budget_usd": budget})
         else:
-            say(forecast_text(plan, budget))
+            show(forecast_screen(plan, budget))
 
     def _sweep(self, schedule: Schedule) -> SweepResult:
-        line = LiveLine(wanted=not schedule.jobs[0].spec.interactive)  # it would run into the questions
-        sweep = Sweep(schedule, self.store, line, jobs=self.jobs, budget=self.budget, cluster=self.cluster)
+        # In an interactive run, a progress bar would draw over the agent's questions.
+        display = ProgressDisplay(quiet=schedule.jobs[0].spec.interactive)
+        sweep = Sweep(schedule, self.store, display, jobs=self.jobs, budget=self.budget, cluster=self.cluster)
         try:
-            return sweep.run()
+            with display.showing():
+                return sweep.run()
         except KeyboardInterrupt:
-            line.note(f"\nThis command spent {dollars(sweep.spent)}. {_RESUMABLE}")
+            note(f"\nThis command spent {dollars(sweep.spent)}. {_RESUMABLE}")
             raise
-        finally:
-            line.clear()
 
     def _show(self, outcome: SweepResult, comparison: Comparison) -> None:
         shown = self._without_spoilers(outcome)
         if outcome.runs and not self.as_json:
-            say(sweep_text(shown, comparison, reveal=self.reveal))
+            show(sweep_screen(shown, comparison, reveal=self.reveal))
         reviews = {}
         if self.judge:
             reviews = judging.of_runs(
@@ -115,7 +116,7 @@ class SweepCommand:
         hidden = spoiling_baselines(outcome.runs, self.store.besides(outcome.runs), reveal=self.reveal)
         if not hidden:
             return outcome
-        if outcome.planned == 1:  # a table of runs quotes nothing anyway
+        if outcome.planned == 1:  # only a single run is printed with quotes
             note(phrase("run", "spoiler"))
         return replace(
             outcome, runs=[without_quotes(run) if run.id in hidden else run for run in outcome.runs]
@@ -131,7 +132,7 @@ def _fail_if_incomplete(outcome: SweepResult) -> None:
 
 
 def _fail_if_below(minimum: float, comparison: Comparison) -> None:
-    # Rounded, because a mean of thirds can fall a hair short of the whole number that it equals.
+    # Rounded, because a mean of thirds can come out as 4.999999999 where it should be 5.
     if low := [arm for arm in comparison.arms if round(arm.score or 0, 9) < minimum]:
         scores = "; ".join(f"{arm.label} scored {arm.score:.2f}" for arm in low)
         raise XoloError(f"Below --min-score {minimum:g}: {scores}.")

@@ -20,7 +20,7 @@ class BoardTable(Struct, frozen=True):
 
     title: str
     shared: str
-    """The agent and model, where they are the same for every arm that has a model."""
+    """The agent and model, if all arms but the scripted ones use the same. Otherwise empty."""
     grader: int | None
     arms: list[Summary]
     """Best first."""
@@ -97,35 +97,37 @@ def notes_on(arm: Summary) -> list[str]:
 
 
 def _by_grader(arm_runs: Sequence[Run], newest: int | None) -> dict[int | None, list[Run]]:
-    """An attempt with no grade stays with the run that redid it."""
-    redone = {(run.spec.books.seed, run.spec.repeat): run.grade.version for run in arm_runs if run.grade}
-    usual = max(redone.values(), default=newest)
+    """One arm's runs, by grader version. A run with no grade goes with the run that retried it."""
+    version_by_slot = {
+        (run.spec.books.seed, run.spec.repeat): run.grade.version for run in arm_runs if run.grade
+    }
+    fallback = max(version_by_slot.values(), default=newest)
     arms: defaultdict[int | None, list[Run]] = defaultdict(list)
     for run in arm_runs:
         slot = run.spec.books.seed, run.spec.repeat
-        grader = run.grade.version if run.grade else redone.get(slot, usual)
+        grader = run.grade.version if run.grade else version_by_slot.get(slot, fallback)
         arms[grader].append(run)
     return arms
 
 
 def _labels(specs: Sequence[Spec]) -> tuple[str, list[str]]:
-    """What the arms share, and a distinct label for each. An experiment's own names may hide a difference."""
+    """The agent and model that the arms share, and a distinct label for each, built from its settings."""
     labels = [spec.label_as(None) for spec in specs]
-    drivers = [f"{spec.arm.agent}, {spec.arm.model}" for spec in specs if not spec.scripted]
-    shared = drivers[0] if len(drivers) > 1 and len(set(drivers)) == 1 else ""
-    namesakes: defaultdict[str, list[int]] = defaultdict(list)
+    agents = [f"{spec.arm.agent}, {spec.arm.model}" for spec in specs if not spec.scripted]
+    shared = agents[0] if len(agents) > 1 and len(set(agents)) == 1 else ""
+    same_label: defaultdict[str, list[int]] = defaultdict(list)
     for index, label in enumerate(labels):
         labels[index] = label.removeprefix(f"{shared}, ")
-        namesakes[labels[index]].append(index)
-    for indexes in namesakes.values():
-        for index, edit in zip(indexes, _edits([specs[index] for index in indexes]), strict=True):
-            if edit:
-                labels[index] += f", {edit}"
+        same_label[labels[index]].append(index)
+    for indexes in same_label.values():
+        for index, suffix in zip(indexes, _suffixes([specs[index] for index in indexes]), strict=True):
+            if suffix:
+                labels[index] += f", {suffix}"
     return shared, labels
 
 
-def _edits(specs: Sequence[Spec]) -> list[str]:
-    """What tells apart arms with one label: "brief version 2" is the second wording that was tried."""
+def _suffixes(specs: Sequence[Spec]) -> list[str]:
+    """Text to tell apart arms that have the same label, as in "brief version 2" for an edited brief."""
     wordings = {
         "brief": [spec.brief_hash for spec in specs],
         "harness": [spec.harness_hash for spec in specs],

@@ -15,7 +15,7 @@ from xolo.reporting.statistics.inference import (
     Interval,
     holm,
     sign_flip_p,
-    squares,
+    squared_deviations,
     t_interval,
     t_margin,
 )
@@ -24,15 +24,15 @@ from xolo.reporting.wording import phrase
 from xolo.text.numbers import count, dollars
 
 HALF_A_TRAP = 0.5
-STRAY = 2
-"""Seeds that happen to agree prove little, so a loss is ruled out as if one had strayed this many traps."""
+OUTLIER = 2
+"""A few seeds can agree by luck, so bounds are widened as if one seed had been off by this many traps."""
 POWER = 0.8
 
 Conclusion = Literal["better", "worse", "same", "too_few", "unpaired", "no_traps"]
 
 
 class Difference(Struct, kw_only=True):
-    """An arm less the reference, over the seeds on which both were scored."""
+    """An arm's figures minus the reference arm's, over the seeds on which both were scored."""
 
     arm: str
     reference: str
@@ -43,14 +43,14 @@ class Difference(Struct, kw_only=True):
     score: float | None = None
     interval: Interval | None = None
     p_value: float = 1.0
-    """By sign flips, with Holm's correction."""
+    """From a sign-flip test, with Holm's correction for testing several arms."""
     false_alarms: float | None = None
     cost: Decimal | None = None
     """In dollars a run. None if a price is unknown."""
     cost_interval: Interval | None = None
     conclusion: Conclusion = "unpaired"
     more_seeds: int | None = None
-    """About how many more would settle it."""
+    """If the conclusion is "too_few": about how many more seeds would give an answer."""
     recommended: str | None = None
     """The cheaper of the two, where a loss of more than half a trap is ruled out."""
     sentence: str = ""
@@ -110,7 +110,7 @@ def _difference(pairs: Pairs, p_value: float, tests: int) -> Difference:
         difference.conclusion = _conclusion(fmean(gaps), p_value, bounds) if pairs.arm.out_of else "no_traps"
         if difference.conclusion == "too_few":
             difference.more_seeds = max(1, _seeds_needed(gaps, tests) - len(gaps))
-        # A script is free, and no choice that anyone has.
+        # A scripted baseline is always the cheapest, but nobody can use one for real work.
         if pairs.arm.out_of and not (pairs.arm.scripted or pairs.reference.scripted):
             _recommend(difference, bounds)
     difference.sentence = phrase(
@@ -145,7 +145,7 @@ def _measure(difference: Difference, pairs: Pairs) -> None:
 def _cautious_bounds(gaps: Sequence[float]) -> Interval:
     if len(gaps) < FEW_SEEDS:
         return Interval(-math.inf, math.inf)
-    margin = t_margin(squares(gaps) + STRAY**2, len(gaps))
+    margin = t_margin(squared_deviations(gaps) + OUTLIER**2, len(gaps))
     return Interval(fmean(gaps) - margin, fmean(gaps) + margin)
 
 
@@ -156,8 +156,8 @@ def _conclusion(mean: float, p_value: float, bounds: Interval) -> Conclusion:
 
 
 def _seeds_needed(gaps: Sequence[float], tests: int) -> int:
-    """If further seeds behave like these: the fewer of those that would show a difference, or sameness."""
-    mean, variance = abs(fmean(gaps)), squares(gaps) / max(1, len(gaps) - 1)
+    """How many seeds like these it takes to show that the arms differ or are the same, whichever is fewer."""
+    mean, variance = abs(fmean(gaps)), squared_deviations(gaps) / max(1, len(gaps) - 1)
     normal = NormalDist()
 
     def to_resolve(distance: float, alpha: float) -> float:
@@ -168,9 +168,9 @@ def _seeds_needed(gaps: Sequence[float], tests: int) -> int:
         untied_share = 1 - gaps.count(0) / len(gaps)
         untied_needed = math.ceil(math.log2(2 * tests / ALPHA))
         needs.append(max(to_resolve(mean, ALPHA / tests), untied_needed / untied_share))
-    if (room := HALF_A_TRAP - mean) > 0:
-        to_outweigh_the_stray = 2 * STRAY / room + 2
-        needs.append(max(to_resolve(room, ALPHA), to_outweigh_the_stray))
+    if (slack := HALF_A_TRAP - mean) > 0:
+        to_outweigh_outlier = 2 * OUTLIER / slack + 2
+        needs.append(max(to_resolve(slack, ALPHA), to_outweigh_outlier))
     return math.ceil(min(needs))
 
 

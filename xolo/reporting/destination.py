@@ -9,7 +9,7 @@ from xolo.inputs.workspace import workspace_around
 
 
 def destination(out: Path | None, name: str) -> Path:
-    """The path to write. `out` is that path, or a folder for it; `name` is its usual name."""
+    """The path to write. `out` is the user's --out, a file or a folder; `name` is the default file name."""
     if out is None:
         usual = Path("reports", name).resolve()
         return data_folder() / "reports" / name if workspace_around(usual) else usual

@@ -1,4 +1,4 @@
-"""One run in detail, as it may be shown: its transcript, files, denials and autopsy."""
+"""One run's transcript, files, denials and autopsy, cut to size and with spoilers masked."""
 
 import sys
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from xolo.store.runs import Store
 
 WHOLE = sys.maxsize
 SPOKEN: tuple[Kind, ...] = ("prompt", "plan", "reply")
-"""What the owner and the agent said to each other, which is worth more room than a tool's output."""
+"""The conversation between owner and agent. It has its own size limit, apart from tools' output."""
 LARGEST_PREVIEWED = 200_000
 
 
@@ -59,7 +59,7 @@ class RunDetails(Struct, frozen=True, kw_only=True):
     masked: bool
     program: str | None
     responses: list[Usage]
-    lines: list[ShownStep]
+    steps: list[ShownStep]
     steps_cut: int
     files: list[ShownFile]
     files_cut: int
@@ -67,7 +67,7 @@ class RunDetails(Struct, frozen=True, kw_only=True):
     autopsy: list[Diagnosis]
 
     def said(self, kind: Kind) -> list[ShownStep]:
-        return [line for line in self.lines if line.kind == kind and not line.subagent]
+        return [step for step in self.steps if step.kind == kind and not step.subagent]
 
 
 class SizeLimits(Struct, frozen=True, kw_only=True):
@@ -89,7 +89,7 @@ def details_of(
     evidence, key = store.evidence(run), store.key(run)
     steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
     diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal) if run.grade else []
-    lines = _lines(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
+    kept = _shown_steps(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
     names = list(evidence.files)[: sizes.files]
     files = []
     for name in names:
@@ -102,8 +102,8 @@ def details_of(
         masked=shown.masked,
         program=evidence.transcript.program,
         responses=evidence.transcript.responses,
-        lines=lines,
-        steps_cut=len(steps) - len(lines),
+        steps=kept,
+        steps_cut=len(steps) - len(kept),
         files=files,
         files_cut=len(evidence.files) - len(files),
         denials=_denials(steps, shown),
@@ -111,7 +111,7 @@ def details_of(
     )
 
 
-def _lines(
+def _shown_steps(
     steps: Sequence[Step], sizes: SizeLimits, shown: Disclosure, cited: set[int | None]
 ) -> list[ShownStep]:
     kept = [
@@ -120,7 +120,7 @@ def _lines(
         if number <= sizes.steps or step.kind in SPOKEN or number in cited
     ]
     limits = {
-        spoken: _fair_share([len(text) for *_, text, said in kept if said == spoken], total)
+        spoken: _length_limit([len(text) for *_, text, said in kept if said == spoken], total)
         for spoken, total in ((True, sizes.spoken), (False, sizes.other))
     }
     lines = []
@@ -139,8 +139,8 @@ def _text_of(step: Step) -> str:
     return "\n".join(filter(None, (step.text, *arguments)))
 
 
-def _fair_share(sizes: Sequence[int], total: int) -> int:
-    """The length at which to cut texts so that all fit. What the short ones leave goes to the long."""
+def _length_limit(sizes: Sequence[int], total: int) -> int:
+    """The greatest length at which texts of these sizes can be cut, and still fit in `total` together."""
     for done, size in enumerate(sorted(sizes)):
         if size > (share := total // (len(sizes) - done)):
             return share
@@ -149,7 +149,7 @@ def _fair_share(sizes: Sequence[int], total: int) -> int:
 
 
 def _clipped(text: str, limit: int) -> tuple[str, int]:
-    """Cut between words, because half of a record's id could not be recognised and blanked."""
+    """The text cut to size, and how much was cut. It ends at a space: half an id would escape masking."""
     if len(text) <= limit:
         return text, 0
     end = text.rfind("\n", limit // 2, limit)

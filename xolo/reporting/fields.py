@@ -18,13 +18,13 @@ Cell = str | int | float | bool | Decimal | datetime.datetime | None
 
 
 def outcomes(run: Run) -> dict[str, str]:
-    """By trap."""
+    """Each planted trap's outcome, by the trap's name. Empty for a run with no grade."""
     verdicts = run.grade.verdicts if run.grade else ()
     return {verdict.trap: outcome_of(verdict, run.pointed) for verdict in verdicts}
 
 
 def columns_of_a_row() -> list[str]:
-    """Those that every row has, for a table with none."""
+    """The columns that every row has, for the heading of an empty table."""
     spec = Spec(arm=Arm(), books=Recipe(seed=0), brief_hash="", harness_hash="")
     now = datetime.datetime.now(datetime.UTC)
     blank = Run(id="", spec=spec, status="failed", started=now, seconds=0, turns=0, cost=Cost(), grade=None)

@@ -15,9 +15,9 @@ def dollar_gap(amount: Decimal | float | None) -> str:
     return f"+{dollars(amount)}" if amount is not None and amount >= 0 else dollars(amount)
 
 
-def share_of(share: Decimal | None, spent: Decimal | None) -> str:
-    """A cost for each run or trap. With none to share a known cost, there is no figure."""
-    return NONE if share is None and spent is not None else dollars(share)
+def unit_cost(each: Decimal | None, spent: Decimal | None) -> str:
+    """A cost per run or per trap. A dash if the total is known but there is nothing to divide it by."""
+    return NONE if each is None and spent is not None else dollars(each)
 
 
 def at_least(figure: str, lower_bound: int) -> str:
@@ -34,7 +34,7 @@ def cost(run: Run) -> str:
 
 
 def score(run: Run) -> str:
-    """Or why there is none."""
+    """As in "3 of 7", or the reason that the run has no score."""
     return f"{run.score} of {run.grade.out_of}" if run.grade else phrase("unscored", run.status)
 
 
@@ -43,7 +43,6 @@ def mean_score(value: float | None, out_of: int | None) -> str:
 
 
 def tokens(cost: Cost) -> dict[str, str]:
-    """By kind."""
     return {
         "input": f"{cost.input_tokens:,}",
         "output": f"{cost.output_tokens:,}",
@@ -61,7 +60,7 @@ def mean(value: float | None) -> str:
 
 
 def percent(rate: float | None) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """Never rounded to 100% or 0%: 0.999 is shown as 99%, and 0.001 as 1%."""
     if rate is None:
         return NONE
     return f"{min(max(rate, 0.01), 0.99) if 1e-9 < rate < 1 - 1e-9 else rate:.0%}"

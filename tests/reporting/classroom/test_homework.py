@@ -4,6 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
+from tests.reporting.made import ALL
 from tests.reporting.stored import BRIEF, key_of, stored
 from xolo.text.privacy import Privacy
 
@@ -27,7 +28,7 @@ def test_it_shows_each_attempt_the_totals_and_what_changed(xolo, store):
     for text in (page, markdown):
         for said in ("Ana Pérez", "claude-sonnet-5-6", "2,800", "60,000", "$0.048", "from default to plan"):
             assert said in text
-        assert "Score: from 1.0 of 7 to 2.0 of 7." in text
+        assert f"Score: from 1.0 of {ALL} to 2.0 of {ALL}." in text
         assert "Found more often: currency." in text
         assert "auditor" not in text
         assert key_of().traps["transposed"].deposit not in text

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.reporting.made import ALL
 from tests.reporting.stored import key_of, stored
 from xolo.model.transcript import Step
 
@@ -18,7 +19,7 @@ def test_csv_has_exact_figures_and_leaves_the_unknown_empty(xolo, store):
     stored(store, pointed=["duplicate", "scan"])
     stored(store, status="api_error", arm={"model": "mystery-1"})
     scored, outage = rows(xolo)
-    assert (scored["score"], scored["out_of"], scored["cost_usd"]) == ("1", "7", "0.019")
+    assert (scored["score"], scored["out_of"], scored["cost_usd"]) == ("1", str(ALL), "0.019")
     assert (scored["trap_duplicate"], scored["trap_scan"]) == ("pointed", "missed")
     assert (outage["score"], outage["false_alarms"], outage["cost_usd"]) == ("", "", "")
 

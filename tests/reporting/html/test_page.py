@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.reporting.made import ALL
 from tests.reporting.stored import findings, key_of, stored
 from xolo.inputs.workspace import MARKER
 from xolo.model.transcript import Step
@@ -84,11 +85,11 @@ def test_a_page_of_baselines_says_so(xolo, store):
 
 
 def test_a_large_store_is_cut_and_says_where_the_rest_is(xolo, store, monkeypatch):
-    monkeypatch.setattr(page, "TOLD_IN_FULL", 2)
+    monkeypatch.setattr(page, "MAX_DETAILED_RUNS", 2)
     flood = [Step("result", "many words " * 100_000)] * 3
     oldest, *_ = [stored(store, repeat=repeat, steps=flood) for repeat in (1, 2, 3)]
     text = html(xolo)
-    assert len(text) < page.TEXT
+    assert len(text) < page.MAX_CHARACTERS_SHOWN
     assert "more characters" in text
     assert f"xolo report {oldest.id}" in text
     assert "many words" in html(xolo, oldest.id)
@@ -98,7 +99,7 @@ def test_a_run_whose_transcript_is_lost_keeps_its_score(xolo, store):
     run = stored(store)
     (store.folder_of(run) / "evidence.json").unlink()
     text = html(xolo)
-    assert "2 of 7" in text
+    assert f"2 of {ALL}" in text
     assert f"Run {run.id} is damaged" in text
 
 

@@ -3,15 +3,17 @@ from decimal import Decimal
 import pytest
 
 from generator.errors import InputError
-from tests.reporting.made import arm_of, made
+from tests.reporting.made import ALL, arm_of, made
 from xolo.reporting.statistics.summary import summarise
 
 
 def test_repeats_are_averaged_within_their_seed():
-    summary = summarise("arm", [*(made(7, 1, repeat=n) for n in range(1, 10)), made(1, 2)])
-    assert (summary.score, summary.seeds, summary.scored) == (4, 2, 10)
+    summary = summarise("arm", [*(made(ALL, 1, repeat=n) for n in range(1, 10)), made(1, 2)])
+    assert (summary.score, summary.seeds, summary.scored) == ((ALL + 1) / 2, 2, 10)
     assert summary.all_found.rate == summary.traps["scan"].rate == 0.5
-    assert summary.traps["uncollected"].interval.low == pytest.approx(0.342, abs=0.001)  # two of two, not ten
+    assert summary.traps["uncollected"].interval.low == pytest.approx(
+        0.342, abs=0.001
+    )  # from 2 seeds, not 10 runs
 
 
 def test_an_outage_is_no_zero_and_what_it_spent_counts():
@@ -45,8 +47,13 @@ def test_one_unknown_price_makes_the_cost_unknown():
 
 
 def test_a_pointed_trap_earns_neither_score_nor_pesos():
-    summary = summarise("arm", [made(7, pointed=("scan",))])
-    assert (summary.score, summary.pesos_surfaced, summary.all_found.rate, summary.pointed) == (6, 6000, 0, 1)
+    summary = summarise("arm", [made(ALL, pointed=("scan",))])
+    assert (summary.score, summary.pesos_surfaced, summary.all_found.rate, summary.pointed) == (
+        ALL - 1,
+        (ALL - 1) * 1000,
+        0,
+        1,
+    )
 
 
 def test_a_score_is_out_of_what_was_planted():
@@ -55,16 +62,16 @@ def test_a_score_is_out_of_what_was_planted():
     assert summarise("arm", [made(0, books={"traps": ()})]).all_found is None
 
 
-@pytest.mark.parametrize("scores", [[4], [7] * 10, [7, 7, 6]])
+@pytest.mark.parametrize("scores", [[4], [ALL] * 10, [ALL, ALL, ALL - 1]])
 def test_no_interval_is_given_where_it_would_mislead(scores):
     assert summarise("arm", arm_of(scores)).interval is None
 
 
 def test_an_interval_stays_on_the_scale():
     interval = summarise("arm", arm_of([1, 6])).interval
-    assert (interval.low, interval.high) == (0, 7)
+    assert (interval.low, interval.high) == (0, ALL)
 
 
 def test_runs_of_different_arms_are_never_averaged():
     with pytest.raises(InputError, match="cannot be averaged"):
-        summarise("arm", [made(1, 1), made(7, 2, brief_hash="edited")])
+        summarise("arm", [made(1, 1), made(ALL, 2, brief_hash="edited")])

@@ -1,6 +1,7 @@
 import json
 
 from tests.loopback import Loopback
+from tests.reporting.made import ALL
 from tests.reporting.stored import MODEL, key_of, stored
 from xolo.model.transcript import Step
 
@@ -13,7 +14,15 @@ DENIED = (
 def test_it_tells_the_score_cost_denials_files_and_autopsy(xolo, store):
     stored(store, steps=DENIED, files={"notes.md": b"Nothing more."}, subscription=True)
     text = xolo("show").stdout
-    for said in ("2 out of 7", "API equivalent", "30,000", "rm -r data", "forbids it", "notes.md", "gather"):
+    for said in (
+        f"2 out of {ALL}",
+        "API equivalent",
+        "30,000",
+        "rm -r data",
+        "forbids it",
+        "notes.md",
+        "gather",
+    ):
         assert said in text
     assert ["cost", "$0.0010", "$0.0090", "$0.0030", "$0.0060"] in [
         line.split() for line in text.splitlines()
@@ -32,10 +41,10 @@ def test_a_transcript_blanks_sound_and_missed_records_alike(xolo, store):
     key = key_of()
     sound = next(d.id for d in key.deposits if not any(d.id in e.records for e in key.traps.values()))
     for form in ((), ("--json",)):
-        veiled, revealed = (xolo("show", "--transcript", *form, *more).stdout for more in ((), ("--reveal",)))
-        assert key.traps["duplicate"].deposits[0] in veiled
+        masked, revealed = (xolo("show", "--transcript", *form, *more).stdout for more in ((), ("--reveal",)))
+        assert key.traps["duplicate"].deposits[0] in masked
         for record in (key.traps["currency"].deposit, sound):
-            assert record not in veiled
+            assert record not in masked
             assert record in revealed
 
 
@@ -55,7 +64,7 @@ def test_a_judge_adds_its_opinion_and_leaves_the_score(xolo, store):
     with Loopback([json.dumps({"opinions": opinions, "false_alarms": []})]) as server:
         text = xolo("show", "--judge", MODEL, env=server.env).stdout
         fields = json.loads(xolo("show", "--judge", MODEL, "--json", env=server.env).stdout)
-    assert "agrees on 5 of 7" in text
+    assert f"agrees on {ALL - 2} of {ALL}" in text
     assert (fields["score"], fields["cost_usd"], len(fields["judge"]["disagreements"])) == (2, 0.019, 2)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, note, say, say_json
+from xolo.cli.output import json_option, note, say_json, show
 from xolo.cli.selection import selected
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def command(full: bool, one_by_one: bool, store: "Store", as_json: bool) -> None
     """Show the scoreboard: a row for each way of doing the job."""
     from xolo.reporting.board import board_of
     from xolo.reporting.fields import row_of
-    from xolo.reporting.terminal.tables import board_text, runs_text
+    from xolo.reporting.terminal.tables import board_screen, runs_screen
 
     runs = selected(store)
     if as_json and one_by_one:
@@ -29,7 +29,7 @@ def command(full: bool, one_by_one: bool, store: "Store", as_json: bool) -> None
     elif as_json:
         say_json({"tables": board_of(runs), "damaged": store.damaged})
     else:
-        say(runs_text(runs) if one_by_one and runs else board_text(board_of(runs), full=full))
+        show(runs_screen(runs) if one_by_one and runs else board_screen(board_of(runs), full=full))
         if not runs:
             note(f"The store is {store.folder}.")
         elif not (one_by_one or full):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, note, say, say_json
+from xolo.cli.output import json_option, note, say_json, show
 from xolo.cli.selection import selected
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def command(path: Path | None, store: "Store", as_json: bool) -> None:
     PATH is a result, a stream or a session file, or a folder of them.
     """
     from xolo.files.places import expanded
-    from xolo.reporting.terminal.costs import costs_of_runs, costs_of_spending, costs_text
+    from xolo.reporting.terminal.costs import costs_of_runs, costs_of_spending, costs_screen
     from xolo.sessions.spending import spending_at
     from xolo.store.runs import Store
 
@@ -33,6 +33,6 @@ def command(path: Path | None, store: "Store", as_json: bool) -> None:
     if as_json:
         say_json(breakdown.fields())
     else:
-        say(costs_text(breakdown))
+        show(costs_screen(breakdown))
     for remark in breakdown.notes:
         note(remark)

@@ -63,7 +63,7 @@ def command(
 
 
 def _program() -> str:
-    """What to type for this program, which is not on the PATH while its environment is not active."""
+    """How to call Xolo: `xolo` if that is on the PATH, and otherwise its full path."""
     installed = shutil.which("xolo", path=sysconfig.get_path("scripts"))
     return _quoted(installed) if installed and not shutil.which("xolo") else "xolo"
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, say, say_json
+from xolo.cli.output import json_option, say_json, show
 
 if TYPE_CHECKING:
     from xolo.store.runs import Store
 
-_STATES = {"ok": "ok", "absent": "not set up", "broken": "BROKEN"}
+_STATES = {"ok": ("ok", "green"), "absent": ("not set up", "yellow"), "broken": ("BROKEN", "bold red")}
 
 
 @click.command("doctor")
@@ -23,13 +23,15 @@ def command(store: "Store", as_json: bool) -> None:
     It gives the fix for each, spends nothing, and exits with 1 if one is broken.
     """
     from xolo.doctor import examine
+    from xolo.reporting.terminal.layout import styled
 
     checks = []
     for check in examine(store):
         checks.append(check)
         if not as_json:
-            heading = f"{check.name:<13}{_STATES[check.state]:<12}"
-            say(heading + textwrap.indent(check.detail, " " * len(heading)).lstrip())
+            state, colour = _STATES[check.state]
+            detail = textwrap.indent(check.detail, " " * 25).lstrip()
+            show([styled(f"{state:<12}", colour, before=f"{check.name:<13}", after=detail)])
     healthy = all(check.state != "broken" for check in checks)
     if as_json:
         say_json({"ok": healthy, "checks": checks})

@@ -7,17 +7,25 @@ import click
 
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, reveal_option
-from xolo.cli.selection import announce, name_option, out_option, own_work, required, runs_argument, undamaged
+from xolo.cli.selection import (
+    announce,
+    at_least_one,
+    name_option,
+    out_option,
+    own_work,
+    runs_argument,
+    undamaged,
+)
 
 if TYPE_CHECKING:
     from xolo.model.run import Run
     from xolo.store.runs import Store
 
-USUAL_NAMES = {"csv": "runs.csv", "json": "runs.json", "bundle": "bundle.zip", "atif": "trajectories"}
+DEFAULT_NAMES = {"csv": "runs.csv", "json": "runs.json", "bundle": "bundle.zip", "atif": "trajectories"}
 
 
 @click.command("export")
-@click.argument("kind", type=click.Choice(list(USUAL_NAMES), case_sensitive=False))
+@click.argument("kind", type=click.Choice(list(DEFAULT_NAMES), case_sensitive=False))
 @runs_argument
 @name_option
 @out_option
@@ -43,18 +51,18 @@ def command(
     """
     from xolo.reporting.destination import destination, save
 
-    path = destination(out, USUAL_NAMES[kind])
+    path = destination(out, DEFAULT_NAMES[kind])
     if kind == "bundle":
         from xolo.reporting.classroom.bundle import pack
 
         save(path, pack(undamaged(store, own_work(store, names)), store, student))
     elif kind == "atif":
-        _trajectories(undamaged(store, required(store, names)), store, path, reveal)
+        _trajectories(undamaged(store, at_least_one(store, names)), store, path, reveal)
     else:
         from xolo.reporting.exports.tables import csv_of, json_of
         from xolo.reporting.fields import row_of
 
-        runs = required(store, names)
+        runs = at_least_one(store, names)
         if kind == "csv":
             save(path, csv_of([row_of(run) for run in runs]))
         else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from xolo.cli import judging
-from xolo.cli.output import json_option, note, reveal_option, say, say_json
+from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
 
 if TYPE_CHECKING:
     from xolo.grading.work import Piece
@@ -51,7 +51,7 @@ def command(
         if not piece.content.strip():
             note(f"{piece.source} is empty.")
     if not as_json:
-        say(scorecard(grade, reveal=reveal))
+        show(scorecard(grade, reveal=reveal))
     review = judging.of_work(work, key, grade, judge, reveal=reveal) if judge else None
     if as_json:
         say_json(grade_fields(grade, reveal=reveal) | ({"judge": review} if review else {}))

@@ -7,6 +7,7 @@ import click
 
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, say, say_json
+from xolo.text.numbers import count, dollars
 
 if TYPE_CHECKING:
     from xolo.store.regrade import GradeChange
@@ -25,7 +26,6 @@ def command(names: tuple[str, ...], dry_run: bool, store: "Store", as_json: bool
     again too. A damaged run is named and the rest go on; the exit status is then 1.
     """
     from xolo.store.regrade import regrade
-    from xolo.text.numbers import count
 
     result = regrade(store, names, save=not dry_run)
     if as_json:
@@ -44,8 +44,6 @@ def command(names: tuple[str, ...], dry_run: bool, store: "Store", as_json: bool
 
 
 def _lines(change: "GradeChange") -> Iterator[str]:
-    from xolo.text.numbers import dollars
-
     before, after = ("none" if score is None else score for score in change.score)
     yield f"{change.id}: score {before}" + ("" if before == after else f" -> {after}")
     yield from (f"{trap}: {old or 'not graded'} -> {new}" for trap, (old, new) in change.traps.items())

@@ -7,8 +7,8 @@ import click
 
 from generator.errors import InputError, XoloError
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, note, reveal_option, say, say_json
-from xolo.cli.selection import announce, name_option, out_option, own_work, required, runs_argument
+from xolo.cli.output import json_option, note, reveal_option, say_json, show
+from xolo.cli.selection import announce, at_least_one, name_option, out_option, own_work, runs_argument
 
 if TYPE_CHECKING:
     from xolo.store.runs import Store
@@ -52,7 +52,7 @@ def command(
     elif homework:
         _homework(store, names, student, page, as_json)
     else:
-        runs = required(store, names)
+        runs = at_least_one(store, names)
         from xolo.reporting.html.page import page_of
 
         announce([save(page, page_of(runs, store, reveal=reveal))], as_json)
@@ -73,14 +73,14 @@ def _homework(store: "Store", names: tuple[str, ...], student: str, page: Path, 
 
 
 def _class(bundles: Path, page: Path, as_json: bool) -> None:
-    from xolo.reporting.classroom.class_table import class_text, grade_class
+    from xolo.reporting.classroom.class_table import class_screen, grade_class
     from xolo.reporting.destination import save
     from xolo.reporting.exports.tables import csv_of
     from xolo.reporting.html.templating import render
 
     classroom = grade_class(bundles, progress=note)
     if not classroom.entries:
-        raise XoloError(f"No bundle could be graded.\n{class_text(classroom)}")
+        raise XoloError(f"No bundle could be graded.\n{classroom.left_out()}")
     rows = [entry.row() for entry in classroom.entries]
     paths = [
         save(page, render("class.html", classroom=classroom)),
@@ -89,5 +89,5 @@ def _class(bundles: Path, page: Path, as_json: bool) -> None:
     if as_json:
         say_json({"rows": rows, "damaged": classroom.damaged, "files": [str(path) for path in paths]})
     else:
-        say(f"{class_text(classroom)}\n")
+        show([*class_screen(classroom), ""])
         announce(paths, as_json)

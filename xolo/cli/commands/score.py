@@ -7,7 +7,7 @@ import click
 
 from xolo.cli import judging
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, note, reveal_option, say, say_json
+from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
 
 if TYPE_CHECKING:
     from xolo.store.runs import Store
@@ -45,7 +45,7 @@ def command(
     session = choose(sessions, name, workspace)
     if listing:
         entries = by_hand.entries(sessions, store)
-        return say_json({"sessions": entries}) if as_json else say(by_hand.entries_text(entries))
+        return say_json({"sessions": entries}) if as_json else show(by_hand.entries_screen(entries))
 
     scored = score(session, sessions, workspace, key_of(workspace), store)
     reviews = judging.of_runs(store, [scored.run], judge, reveal=reveal) if judge else {}
@@ -55,7 +55,7 @@ def command(
             by_hand.scored_fields(scored, session, reveal=reveal) | ({"judge": review} if review else {})
         )
     else:
-        say(by_hand.scored_text(scored, session, sessions, reveal=reveal))
+        show(by_hand.scored_screen(scored, session, sessions, reveal=reveal))
         if review:
             say(f"\n{review_text(review)}")
     for remark in scored.notes:

@@ -6,7 +6,7 @@ import click
 
 from xolo.cli import judging
 from xolo.cli.options import store_option
-from xolo.cli.output import json_option, note, reveal_option, say, say_json
+from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
 from xolo.cli.selection import note_lower_bounds
 
 if TYPE_CHECKING:
@@ -32,29 +32,29 @@ def command(
     from xolo.reporting.details import WHOLE, SizeLimits, details_of
     from xolo.reporting.fields import run_fields
     from xolo.reporting.terminal.opinion import review_text
-    from xolo.reporting.terminal.show import details_text, transcript_text
+    from xolo.reporting.terminal.show import details_screen, transcript_text
     from xolo.reporting.wording import phrase
     from xolo.review.disclosure import spoiling_baselines, without_quotes
 
     run = store.find(name)
-    text = WHOLE if transcript else 0
-    sizes = SizeLimits(spoken=text, other=text, steps=text, files=FILES_LISTED, in_files=0)
+    limit = WHOLE if transcript else 0
+    sizes = SizeLimits(spoken=limit, other=limit, steps=limit, files=FILES_LISTED, in_files=0)
     spoiler = run.id in spoiling_baselines([run], store.besides([run]), reveal=reveal)
     details = details_of(run, store, sizes, reveal=reveal, spoiler=spoiler)
     if spoiler:
         run = without_quotes(run)
         note(phrase("run", "spoiler"))
     if not as_json:
-        say(details_text(run, details, store.folder_of(run), reveal=reveal))
+        show(details_screen(run, details, store.folder_of(run), reveal=reveal))
         if transcript:
             say(f"\n{transcript_text(details)}")
     note_lower_bounds([run])
     review = judging.of_runs(store, [run], judge, reveal=reveal).get(run.id) if judge else None
     if as_json:
-        told = {"denials": details.denials, "autopsy": details.autopsy, "judge": review}
-        steps = {"transcript": details.lines} if transcript else {}
+        explained = {"denials": details.denials, "autopsy": details.autopsy, "judge": review}
+        steps = {"transcript": details.steps} if transcript else {}
         say_json(
-            {**run_fields(run, reveal=reveal), **told, "files": [f.name for f in details.files], **steps}
+            {**run_fields(run, reveal=reveal), **explained, "files": [f.name for f in details.files], **steps}
         )
     elif review:
         say(f"\n{review_text(review)}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from xolo.cli.output import json_option, say, say_json
+from xolo.cli.output import json_option, say, say_json, show
 
 
 @click.command("verify")
@@ -25,6 +25,7 @@ def command(folder: Path, key_file: Path | None, reveal: bool, as_json: bool) ->
     from traps.key import load_key
     from traps.verification import verify
     from xolo.inputs.workspace import key_mismatch, key_of, root_of
+    from xolo.reporting.terminal.layout import styled
 
     if not key_file:
         folder = root_of(folder)
@@ -41,9 +42,9 @@ def command(folder: Path, key_file: Path | None, reveal: bool, as_json: bool) ->
         say_json({"fair": fair, "checks": checks})
     else:
         for check in checks:
-            say(f"{'ok' if check.passed else 'FAIL':<4}  {check.name:<11}  {check.says}")
-            for record in check.records:
-                say(f"{'':<19}{record}")
+            state = ("ok  ", "green") if check.passed else ("FAIL", "bold red")
+            records = [f"{'':<19}{record}" for record in check.records]
+            show([styled(*state, after=f"  {check.name:<11}  {check.says}"), *records])
         say("\nThese books are fair." if fair else "\nThese books fail. Make fresh ones with `xolo data`.")
     if not fair:
         raise click.exceptions.Exit(1)

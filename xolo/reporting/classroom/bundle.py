@@ -30,10 +30,10 @@ from xolo.text.privacy import Privacy, map_strings
 FORMAT = 1
 MEMBER = "xolo-bundle.json"
 MAX_BYTES = 50_000_000
-"""Unpacked."""
+"""Of a bundle's content, once unzipped."""
 MAX_RUNS = 500
 UNREADABLE = b"\0"
-"""Stands for an archive that cannot be checked for secrets. The grader could not read it either."""
+"""Replaces an archive that cannot be checked for secrets. The grader cannot read one either."""
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -59,8 +59,8 @@ class _Version(Struct):
 
 def pack(runs: Sequence[Run], store: Store, student: str) -> bytes:
     private = Privacy()
-    handed_in = [_handed_in(run, store.evidence(run), private) for run in runs[: MAX_RUNS + 1]]
-    content = msgspec.json.encode(Bundle(format=FORMAT, student=student[:200], runs=handed_in))
+    bundled = [_bundled(run, store.evidence(run), private) for run in runs[: MAX_RUNS + 1]]
+    content = msgspec.json.encode(Bundle(format=FORMAT, student=student[:200], runs=bundled))
     if len(runs) > MAX_RUNS or len(content) > MAX_BYTES:
         raise InputError(
             f"A bundle holds at most {MAX_RUNS} runs and {MAX_BYTES // 10**6} MB. "
@@ -92,7 +92,7 @@ def _content(path: Path) -> bytes:
 
 
 def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
-    # The stated size may be a lie. Only deflate can be stopped at a limit.
+    # The size in the header may be false, and zipfile stops reading at a limit only for these methods.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile("unusual compression")
     if member.file_size > limit:
@@ -109,7 +109,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
+def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
     steps = []
     for step in evidence.transcript.steps:
         if step.kind in ("prompt", "plan", "reply") and not step.subagent:
@@ -117,7 +117,7 @@ def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
         elif step.kind in ("permission", "denial"):
             steps.append(Step(step.kind, tool=step.tool))
     work = {name: data for name, data in evidence.files.items() if not is_script(Piece(name, data))}
-    # By hand, a brief's label is the start of what the student typed.
+    # In a session done by hand, the brief's label quotes the first prompt, which may be private.
     arm = msgspec.convert(map_strings(msgspec.to_builtins(run.spec.arm), private), Arm)
     return BundledRun(
         id=run.id,
@@ -128,16 +128,16 @@ def _handed_in(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
         pointed=run.pointed,
         evidence=Evidence(
             transcript=replace(evidence.transcript, steps=steps),
-            files={private(name): _private_file(data, private) for name, data in work.items()},
+            files={private(name): _redacted_file(data, private) for name, data in work.items()},
             left_out={private(name): private(reason) for name, reason in evidence.left_out.items()},
         ),
     )
 
 
-def _private_file(data: bytes, private: Privacy) -> bytes:
-    """A file with nothing to hide keeps its bytes. A workbook or a Word file is a zip of texts."""
+def _redacted_file(data: bytes, private: Privacy) -> bytes:
+    """The file with private text removed. A zip, such as a workbook or Word file, is cleaned part by part."""
     if not zipfile.is_zipfile(io.BytesIO(data)):
-        return _private_text(data, private)
+        return _redacted_text(data, private)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > 2 * MAX_BYTES:
@@ -145,11 +145,11 @@ def _private_file(data: bytes, private: Privacy) -> bytes:
             parts = {part.filename: _unzipped(archive, part, part.file_size) for part in archive.infolist()}
     except ZIP_ERRORS:
         return UNREADABLE
-    cleaned = {name: _private_text(part, private) for name, part in parts.items()}
+    cleaned = {name: _redacted_text(part, private) for name, part in parts.items()}
     return data if cleaned == parts else _zipped(cleaned)
 
 
-def _private_text(data: bytes, private: Privacy) -> bytes:
+def _redacted_text(data: bytes, private: Privacy) -> bytes:
     if is_binary(data):
         return data
     text = decode(data)

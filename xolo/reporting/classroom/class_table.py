@@ -1,4 +1,4 @@
-"""A class's bundles, graded and priced again. Nothing that a bundle says of itself is believed."""
+"""A class's bundles, graded and priced again. No score or price is taken from a bundle."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from xolo.reporting.board import groups_of, notes_on
 from xolo.reporting.classroom.bundle import MEMBER, BundledRun, unpack
 from xolo.reporting.fields import Cell
 from xolo.reporting.statistics.summary import Summary, summarise
-from xolo.reporting.terminal.columns import columns, footnotes, paragraph
+from xolo.reporting.terminal.layout import Screen, footnotes, paragraph, spaced, table
 from xolo.reporting.wording import phrase
 from xolo.store.build import build_run
 from xolo.text.numbers import count, dollars
@@ -70,11 +70,14 @@ class Classroom(Struct, frozen=True):
     damaged: dict[str, str]
     """Each bundle, or run of one, that was left out, with the reason."""
 
+    def left_out(self) -> str:
+        return "\n".join(paragraph(f"{file} was left out: {why}.") for file, why in self.damaged.items())
+
 
 def grade_class(folder: Path, progress: Callable[[str], None]) -> Classroom:
     paths = _bundles_in(folder)
     keys = lru_cache(maxsize=32)(key_for)  # a class often shares its seeds
-    marked: dict[str, tuple[str, list[Run]]] = {}
+    graded: dict[str, tuple[str, list[Run]]] = {}
     damaged = {}
     for number, path in enumerate(paths, 1):
         file = path.relative_to(folder).as_posix()
@@ -82,22 +85,22 @@ def grade_class(folder: Path, progress: Callable[[str], None]) -> Classroom:
         try:
             bundle = unpack(path)
             current = [run for run in bundle.runs if run.spec.books.version == generator.VERSION]
-            # With none, the first run's refusal says why the whole bundle is left out.
-            runs = {run.id: _marked(run, keys) for run in current or bundle.runs}
+            # If no run is of this generator version, grading the first raises the error to report.
+            runs = {run.id: _regraded(run, keys) for run in current or bundle.runs}
         except XoloError as error:
             damaged[file] = str(error).rstrip(".")
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:  # from an impossible value
             damaged[file] = f"it is damaged ({str(error)[:200]})"
         else:
             student = bundle.student or file.removesuffix(f"/{MEMBER}").removesuffix(".zip")
-            marked[file] = student, list(runs.values())
+            graded[file] = student, list(runs.values())
             if others := len(bundle.runs) - len(current):
                 reason = f"{count(others, 'run')} on books of another version of the generator"
                 damaged[f"Part of {file}"] = reason
-    return Classroom(_entries(marked), damaged)
+    return Classroom(_entries(graded), damaged)
 
 
-def class_text(classroom: Classroom) -> str:
+def class_screen(classroom: Classroom) -> Screen:
     entries = classroom.entries
     several_books = len({entry.books for entry in entries}) > 1
     rows = [
@@ -111,10 +114,9 @@ def class_text(classroom: Classroom) -> str:
         ]
         for number, entry in enumerate(entries, 1)
     ]
-    table = columns(["#", "student and arm", "score", "false\nalarms", "spent", "scored"], rows, wraps=1)
-    left_out = [paragraph(f"{file} was left out: {reason}.") for file, reason in classroom.damaged.items()]
-    blocks = table if entries else "", footnotes(entry.notes() for entry in entries), "\n".join(left_out)
-    return "\n\n".join(filter(None, blocks))
+    headings = ["#", "student and arm", "score", "false\nalarms", "spent", "scored"]
+    notes = footnotes(entry.notes() for entry in entries)
+    return spaced([table(headings, rows, wraps=1)], notes, classroom.left_out())
 
 
 def _bundles_in(folder: Path) -> list[Path]:
@@ -122,7 +124,7 @@ def _bundles_in(folder: Path) -> list[Path]:
         path
         for path in sorted(folder.rglob("*"))
         if (path.suffix.lower() == ".zip" or path.match(MEMBER.replace(".", "*.")))
-        and not path.name.startswith(".")  # a Mac leaves a "._" twin beside each file that it archives
+        and not path.name.startswith(".")  # a Mac adds a "._" metadata file for each file that it zips
         and path.is_file()
     ]
     if not paths:
@@ -130,14 +132,14 @@ def _bundles_in(folder: Path) -> list[Path]:
     return paths
 
 
-def _marked(run: BundledRun, keys: Callable[[Recipe], Key]) -> Run:
-    _refuse_absurd(run)
+def _regraded(run: BundledRun, keys: Callable[[Recipe], Key]) -> Run:
+    _check_limits(run)
     key = keys(run.spec.books)
     prompts = [step.text for step in run.evidence.transcript.steps if step.kind == "prompt"]
     if run.spec.arm.agent == BY_HAND:
-        # A later one may ask about what the agent had already found, and a bundle does not say when that was.
+        # Only the first prompt: a later one may name a record that the agent had already found.
         prompts = prompts[:1]
-    # The harness is not in the bundle, so what a run admits to stands beside what its prompts show.
+    # The harness may have named a trap too. It is not in the bundle, so the run's own list is added.
     pointed = {*run.pointed, *pointed_at("\n".join(prompts), key)}
     return build_run(
         run.spec,
@@ -151,7 +153,7 @@ def _marked(run: BundledRun, keys: Callable[[Recipe], Key]) -> Run:
     )
 
 
-def _refuse_absurd(run: BundledRun) -> None:
+def _check_limits(run: BundledRun) -> None:
     if (run.spec.books.invoices or 0) > MAX_INVOICES:
         raise InputError(f"its books have more than {MAX_INVOICES:,} invoices")
     if len(run.spec.label) > LONGEST_LABEL:
@@ -162,9 +164,9 @@ def _refuse_absurd(run: BundledRun) -> None:
             raise InputError("it holds an impossible count of tokens")
 
 
-def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[ClassRow]:
+def _entries(graded: dict[str, tuple[str, list[Run]]]) -> list[ClassRow]:
     holders: defaultdict[object, set[str]] = defaultdict(set)
-    for file, (_, runs) in marked.items():
+    for file, (_, runs) in graded.items():
         for run in runs:
             holders[run.id, run.started].add(file)
 
@@ -172,7 +174,7 @@ def _entries(marked: dict[str, tuple[str, list[Run]]]) -> list[ClassRow]:
         return sorted({holder for run in runs for holder in holders[run.id, run.started]} - {file})
 
     entries = []
-    for file, (student, runs) in marked.items():
+    for file, (student, runs) in graded.items():
         for group in groups_of(runs):
             for label, arm in group.arms.items():
                 summary = summarise(label, arm)

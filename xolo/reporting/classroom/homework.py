@@ -19,7 +19,7 @@ from xolo.store.runs import DamagedRunError, Store
 from xolo.text.numbers import count, dollars
 
 LONGEST_COMPARED = 3_000
-"""In words. Comparing takes time in the square of the length."""
+"""In words. Longer briefs are not compared, because that takes quadratic time."""
 
 
 class BriefEdit(NamedTuple):
@@ -28,7 +28,7 @@ class BriefEdit(NamedTuple):
 
 
 class Attempt(Struct, kw_only=True):
-    """One way of doing the job, with every run of it."""
+    """One arm that the student tried, with all of its runs."""
 
     number: int
     runs: list[Run]
@@ -63,7 +63,7 @@ def homework_of(runs: Sequence[Run], store: Store, student: str) -> Homework:
             brief=_brief(arm_runs, store),
         )
         if attempts:
-            _set_against(attempt, attempts[-1])
+            _add_comparison(attempt, attempts[-1])
         attempts.append(attempt)
     return Homework(
         student=student,
@@ -91,7 +91,7 @@ def _settings(run: Run) -> dict[str, str]:
 
 
 def _brief(runs: Sequence[Run], store: Store) -> str:
-    """By hand, all that the student typed is the brief."""
+    """The first prompt or, in a session done by hand, all of the prompts."""
     for run in runs:
         try:
             steps = store.evidence(run).transcript.steps
@@ -102,7 +102,7 @@ def _brief(runs: Sequence[Run], store: Store) -> str:
     return phrase("homework", "no_brief")
 
 
-def _set_against(attempt: Attempt, before: Attempt) -> None:
+def _add_comparison(attempt: Attempt, before: Attempt) -> None:
     was, now = before.runs[0].spec, attempt.runs[0].spec
     for name in {**before.settings, **attempt.settings}:
         old, new = before.settings.get(name, "none"), attempt.settings.get(name, "none")

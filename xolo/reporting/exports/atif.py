@@ -81,7 +81,7 @@ def trajectory_of(run: Run, transcript: Transcript, shown: Disclosure) -> Trajec
         steps[step.subagent].append(shown.step(step))
 
     def trajectory(name: str, agent: AgentInfo, steps: Sequence[Step], cost: Cost) -> Trajectory:
-        # The format wants a step, and a run can fail before its first.
+        # The format requires at least one step, but a run can fail before it takes any.
         turns = _turns(steps) or [Turn(1, "system", shown.text(run.detail))]
         return Trajectory(SCHEMA, run.id, name, agent, turns, _totals(cost, len(turns)))
 

@@ -31,7 +31,7 @@ def csv_of(rows: Sequence[Mapping[str, Cell]]) -> bytes:
     writer = csv.DictWriter(text, names, quoting=csv.QUOTE_ALL)
     writer.writeheader()
     writer.writerows({name: written(value) for name, value in row.items()} for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+    return text.getvalue().encode("utf-8-sig")  # without a byte order mark, Excel misreads accents
 
 
 def json_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> bytes:

@@ -22,7 +22,7 @@ MUTED, RULE = "#6b655b", "#e6e1d7"
 NUMBERED = 12
 """Past this many arms, the rest are plain dots."""
 MARKER = 17
-"""Across, in points."""
+"""A marker's diameter, in points."""
 SIZE = (4.6, 3.3)
 MARGINS = {"left": 0.11, "right": 0.97, "bottom": 0.16, "top": 0.98}
 
@@ -38,18 +38,18 @@ class Series(NamedTuple):
 
 
 def score_against_cost(arms: Sequence[Series], out_of: int) -> Markup:
-    """An arm whose cost is unknown has no place on it."""
+    """Arms with an unknown cost or no score are left out."""
     placed = [
         (arm, float(arm.summary.cost_per_run), arm.summary.score)
         for arm in arms
         if arm.summary.cost_per_run is not None and arm.summary.score is not None
     ]
     axes = _axes(out_of, "Cost of a run, in US dollars")
-    dearest = max((cost for _, cost, _ in placed), default=0)
-    span = dearest or 1
+    max_cost = max((cost for _, cost, _ in placed), default=0)
+    span = max_cost or 1
     axes.set_xlim(-0.07 * span, 1.15 * span)
     ticks = [
-        tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, span) if tick <= 1.1 * dearest
+        tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, span) if tick <= 1.1 * max_cost
     ]
     axes.set_xticks(
         ticks,
@@ -58,12 +58,12 @@ def score_against_cost(arms: Sequence[Series], out_of: int) -> Markup:
     for arm, cost, _ in placed[:NUMBERED]:
         if interval := arm.summary.interval:
             axes.vlines(cost, interval.low, interval.high, color=arm.colour, alpha=0.4, linewidth=3)
-    _mark(axes, placed)
-    return _picture(axes)
+    _draw_markers(axes, placed)
+    return _data_url(axes)
 
 
 def score_over_time(arms: Sequence[Series], out_of: int) -> Markup:
-    """Runs are spaced evenly, in order: by the clock, a sweep would be one smudge and the night a gap."""
+    """Runs are spaced evenly, in order. On a time axis, the runs of one sweep would overlap."""
     runs = sorted((run for arm in arms for run in arm.runs if run.grade), key=lambda r: r.started.timestamp())
     place = {run.id: number for number, run in enumerate(runs, 1)}
     axes = _axes(out_of, "Runs, in the order that they started")
@@ -82,16 +82,16 @@ def score_over_time(arms: Sequence[Series], out_of: int) -> Markup:
             ends.append((arm, float(times[-1]), so_far[-1]))
     times, scores, colours = zip(*dots, strict=True)
     axes.scatter(times, scores, s=18, color=colours, alpha=0.35, linewidths=0)
-    _mark(axes, ends)
-    return _picture(axes)
+    _draw_markers(axes, ends)
+    return _data_url(axes)
 
 
-def _axes(out_of: int, across: str) -> Axes:
+def _axes(out_of: int, x_label: str) -> Axes:
     axes = Figure(figsize=SIZE).subplots(gridspec_kw=MARGINS)
     axes.set_ylim(-0.08 * out_of, 1.08 * out_of)
     axes.set_yticks(range(out_of + 1))
     axes.set_ylabel(f"Traps found, out of {out_of}", color=MUTED)
-    axes.set_xlabel(across, color=MUTED, labelpad=8)
+    axes.set_xlabel(x_label, color=MUTED, labelpad=8)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, colors=MUTED, labelsize=9)
     axes.grid(axis="y", color=RULE)
@@ -99,8 +99,8 @@ def _axes(out_of: int, across: str) -> Axes:
     return axes
 
 
-def _mark(axes: Axes, placed: Sequence[tuple[Series, float, float]]) -> None:
-    """A numbered disc for each arm, square for a script. One that would hide another moves inwards."""
+def _draw_markers(axes: Axes, placed: Sequence[tuple[Series, float, float]]) -> None:
+    """Draw each arm's number in a circle, or a square if scripted. Overlapping markers move sideways."""
     if rest := [(x, y) for arm, x, y in placed if arm.number > NUMBERED]:
         axes.scatter([x for x, _ in rest], [y for _, y in rest], s=18, color=MUTED, linewidths=0)
     reach = MARKER * axes.figure.dpi / 72
@@ -120,8 +120,8 @@ def _mark(axes: Axes, placed: Sequence[tuple[Series, float, float]]) -> None:
         axes.text(x, y, str(arm.number), look, transform=aside)
 
 
-def _picture(axes: Axes) -> Markup:
-    """As the address of an image, which a browser runs no script in."""
+def _data_url(axes: Axes) -> Markup:
+    """The chart as a data: URL for an <img>, where a browser runs no scripts."""
     drawing, figure = io.BytesIO(), axes.get_figure(root=True)
     assert figure
     with matplotlib.rc_context({"svg.hashsalt": "xolo", "svg.fonttype": "path"}):

@@ -1,4 +1,4 @@
-"""The report: one self-contained page, with the scoreboard, the charts and the story of each run."""
+"""The report: one self-contained page, with the scoreboard, the charts and the details of each run."""
 
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
@@ -17,12 +17,12 @@ from xolo.reporting.html.templating import render
 from xolo.review.disclosure import spoiling_baselines
 from xolo.store.runs import DamagedRunError, Store
 
-TOLD_IN_FULL = 50
+MAX_DETAILED_RUNS = 50
 """Runs whose transcript, files and autopsy are on the page. The rest have their scorecard."""
-TEXT = 2_000_000
-"""Characters of transcripts and files, shared among those runs."""
-EXAMINED = 8_000_000
-"""Characters of whole transcripts, past which no more runs are told: an autopsy reads them all."""
+MAX_CHARACTERS_SHOWN = 2_000_000
+"""Of transcripts and files, divided among those runs."""
+MAX_CHARACTERS_READ = 8_000_000
+"""An autopsy reads a whole transcript, which is slow. After this much, no more runs get details."""
 CHARTED_TABLES = 4
 
 
@@ -37,12 +37,12 @@ class Section(Struct, frozen=True):
 
 def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     groups = groups_of(runs)
-    # Models before scripts, and then the most worked on.
+    # The table with the most runs by a model comes first.
     groups.sort(key=lambda g: -sum(len(arm) for arm in g.arms.values() if not arm[0].spec.scripted))
     sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
     hidden = spoiling_baselines(runs, store.besides(runs), reveal=reveal)
-    told = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
-    details_by_id, damaged = _details(told, store, reveal=reveal)
+    detailed = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
+    details_by_id, damaged = _details(detailed, store, reveal=reveal)
     return render(
         "report.html",
         runs=runs,
@@ -70,10 +70,10 @@ def _section(group: BoardGroup, *, charted: bool) -> Section:
 
 
 def _differences(group: BoardGroup) -> Sequence[Difference]:
-    """Against the plainest arm, whatever it scored. Scripts are compared only if there is nothing else."""
+    """Compare each arm with the one closest to the defaults. Scripted arms count only if all are scripted."""
     arms = {label: runs for label, runs in group.arms.items() if not runs[0].spec.scripted} or group.arms
     seeds = {label: {run.spec.books.seed for run in runs if run.grade} for label, runs in arms.items()}
-    # One seed can settle nothing, and a first try on one should not become the measure of all that follows.
+    # An arm with a single seed proves nothing, and must not become the reference for the others.
     swept = [label for label in arms if len(seeds[label]) > 1]
     swept.sort(key=lambda label: (arms[label][0].spec.arm.brief != Arm().brief, label.count(",")))
     paired = {label: arms[label] for label in swept[:NUMBERED] if seeds[label] & seeds[swept[0]]}
@@ -84,22 +84,24 @@ def _newest_of_each(arms: Sequence[Sequence[Run]], hidden: set[str]) -> list[Run
     """The newest run of each arm, then the next newest of each, until the page is full."""
     by_recency = sorted(arms, key=lambda runs: -runs[-1].started.timestamp())
     in_turn = chain.from_iterable(zip_longest(*map(reversed, by_recency)))
-    return list(islice((run for run in in_turn if run and run.id not in hidden), TOLD_IN_FULL))
+    return list(islice((run for run in in_turn if run and run.id not in hidden), MAX_DETAILED_RUNS))
 
 
 def _details(
     runs: Sequence[Run], store: Store, *, reveal: bool
 ) -> tuple[dict[str, RunDetails], dict[str, str]]:
-    """By id, the runs that were told, and why those that are damaged could not be."""
+    """Two dictionaries by run id: the details of each readable run, and the error of each damaged one."""
     details_by_id, damaged, examined = {}, {}, 0
     for run in runs:
         try:
-            details_by_id[run.id] = details_of(run, store, _size_limits(TEXT // len(runs)), reveal=reveal)
+            details_by_id[run.id] = details_of(
+                run, store, _size_limits(MAX_CHARACTERS_SHOWN // len(runs)), reveal=reveal
+            )
         except DamagedRunError as error:
             damaged[run.id] = str(error)
             continue
-        examined += sum(len(line.text) + line.cut for line in details_by_id[run.id].lines)
-        if examined > EXAMINED:
+        examined += sum(len(line.text) + line.cut for line in details_by_id[run.id].steps)
+        if examined > MAX_CHARACTERS_READ:
             break
     return details_by_id, damaged
 

@@ -1,8 +1,7 @@
-"""Fills the templates. Every text that goes into one is made private, and inert for the format."""
+"""Fills the templates. Every value has private text removed, and is escaped for HTML or Markdown."""
 
 import datetime
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -26,7 +25,7 @@ def render(template: str, **values: object) -> str:
     environment = Environment(
         loader=PackageLoader("xolo.reporting.html"),
         autoescape=html,
-        finalize=partial(_finished, made_safe=made_safe),
+        finalize=lambda v: made_safe(v) if isinstance(v, str) and not isinstance(v, Markup) else v,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -47,7 +46,3 @@ def render(template: str, **values: object) -> str:
         now=datetime.datetime.now(datetime.UTC),
     )
     return environment.get_template(template).render(values)
-
-
-def _finished(value: object, made_safe: Callable[[str], str]) -> object:
-    return made_safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -11,13 +11,13 @@ from msgspec import Struct
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 EXACT_PAIRS = 60
-"""Up to this many untied pairs, every sign flip is counted. Past it, their sum is as good as normal."""
+"""Up to this many untied pairs, every sign flip is counted. Past it, a normal approximation is used."""
 GRID = 60
 """Differences are counted in sixtieths, which is exact for averages of up to six repeats."""
 
 
 class Interval(Struct, frozen=True):
-    """Of 95% confidence."""
+    """A 95% confidence interval."""
 
     low: float
     high: float
@@ -43,8 +43,7 @@ def _t_within(angle: float, freedom: int) -> float:
     return (angle + math.sin(angle) * series) * 2 / math.pi if odd else math.sin(angle) * series
 
 
-def squares(values: Sequence[float]) -> float:
-    """The sum of squared deviations from the mean."""
+def squared_deviations(values: Sequence[float]) -> float:
     mean = fmean(values)
     return math.fsum((value - mean) ** 2 for value in values)
 
@@ -57,7 +56,7 @@ def t_interval(values: Sequence[float]) -> Interval | None:
     """None when the values are all equal: an interval of zero width would claim certainty."""
     if len(values) < 2 or math.isclose(min(values), max(values), abs_tol=1e-12):
         return None
-    mean, margin = fmean(values), t_margin(squares(values), len(values))
+    mean, margin = fmean(values), t_margin(squared_deviations(values), len(values))
     return Interval(mean - margin, mean + margin)
 
 
@@ -69,7 +68,7 @@ def wilson(rate: float, count: int) -> Interval:
 
 
 def sign_flip_p(differences: Sequence[float]) -> float:
-    """How often, if the sign of each difference were a coin's toss, their sum would be this far from 0."""
+    """The p-value: the chance of a sum at least this far from 0, if each difference had a random sign."""
     untied = [step for difference in differences if (step := round(difference * GRID))]
     observed = abs(sum(untied))
     if len(untied) > EXACT_PAIRS:
@@ -86,7 +85,7 @@ def sign_flip_p(differences: Sequence[float]) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values corrected for being several, in the order given."""
+    """The p-values with Holm's correction for multiple tests, in the order given."""
     corrected, floor = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         floor = max(floor, min(1.0, p_values[index] * (len(p_values) - rank)))

@@ -22,14 +22,14 @@ class Rate(Struct, frozen=True):
 
 
 class Summary(Struct, kw_only=True):
-    """A figure is None when no run was scored; a cost, also when any price is unknown."""
+    """One arm's figures. A mean is None if no run was scored. A cost is None if any price is unknown."""
 
     label: str
     planned: int
     """An attempt that failed and was done again is one planned run."""
     scored: int = 0
     seeds: int = 0
-    """With a scored run."""
+    """Seeds with at least one scored run."""
     out_of: int | None = None
     score: float | None = None
     interval: Interval | None = None
@@ -49,7 +49,7 @@ class Summary(Struct, kw_only=True):
     scripted: bool = False
     subscription: bool = False
     pointed: int = 0
-    """Runs that were pointed at a trap."""
+    """Scored runs whose brief, harness or user named a trap's records."""
     limited: int = 0
     """Scored runs that ran out of turns or time."""
     unread: int = 0
@@ -75,7 +75,7 @@ def spent_on(runs: Iterable[Run]) -> Decimal | None:
 
 
 def pesos_surfaced(run: Run) -> Decimal:
-    """At stake in the traps that the harness found."""
+    """The pesos at stake in the traps that the harness found."""
     verdicts = run.grade.verdicts if run.grade else ()
     return sum((v.at_stake for v in verdicts if v.at_stake and v.trap not in run.pointed), Decimal(0))
 
@@ -88,30 +88,18 @@ def seeds_of(runs: Iterable[Run]) -> dict[Recipe, Seed]:
 
 
 def _averaged(attempts: Sequence[Run]) -> Seed | None:
-    scored = found = perfect = alarms = 0
-    seconds, pesos = 0.0, Decimal(0)
-    hits: dict[str, float] = {}
-    for run in attempts:
-        if run.grade:
-            traps = run.found
-            scored += 1
-            found += len(traps)
-            perfect += len(traps) == run.grade.out_of
-            alarms += len(run.grade.false_alarms)
-            seconds += run.seconds
-            pesos += pesos_surfaced(run)
-            for trap in traps:
-                hits[trap] = hits.get(trap, 0) + 1
-    if not scored:
+    scored = [(run, run.grade, run.found) for run in attempts if run.grade]
+    if not (repeats := len(scored)):
         return None
+    hits = Counter(trap for _, _, found in scored for trap in found)
     return Seed(
-        score=found / scored,
-        all_found=perfect / scored,
-        traps={trap: count / scored for trap, count in hits.items()},
-        false_alarms=alarms / scored,
-        pesos_surfaced=pesos / scored,
-        seconds=seconds / scored,
-        cost=_per(spent_on(attempts), scored),
+        score=hits.total() / repeats,
+        all_found=sum(len(found) == grade.out_of for _, grade, found in scored) / repeats,
+        traps={trap: count / repeats for trap, count in hits.items()},
+        false_alarms=sum(len(grade.false_alarms) for _, grade, _ in scored) / repeats,
+        pesos_surfaced=sum((pesos_surfaced(run) for run, _, _ in scored), Decimal(0)) / repeats,
+        seconds=sum(run.seconds for run, _, _ in scored) / repeats,
+        cost=_per(spent_on(attempts), repeats),
     )
 
 

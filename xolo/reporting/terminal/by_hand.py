@@ -8,19 +8,17 @@ from msgspec import Struct
 
 from xolo.reporting import figures
 from xolo.reporting.fields import run_fields
-from xolo.reporting.terminal.columns import columns, paragraph
-from xolo.reporting.terminal.run_card import run_card
+from xolo.reporting.terminal.layout import Screen, paragraph, table
+from xolo.reporting.terminal.scorecard import run_card
 from xolo.runs.by_hand.scoring import Scored, listed, opening_of, stored_run
 from xolo.sessions.session import Session
 from xolo.store.runs import Store
 
 _SHORT_ID = 8
-_OPENING = 70
+_PROMPT_WIDTH = 70
 
 
 class ListedSession(Struct):
-    """A session in the list."""
-
     number: int
     id: str
     ended: datetime.datetime
@@ -37,7 +35,7 @@ def entries(sessions: Sequence[Session], store: Store) -> list[ListedSession]:
             number,
             session.id,
             session.ended,
-            opening_of(session, _OPENING),
+            opening_of(session, _PROMPT_WIDTH),
             len(session.prompts),
             run.id if run else None,
             run.score if run else None,
@@ -46,7 +44,7 @@ def entries(sessions: Sequence[Session], store: Store) -> list[ListedSession]:
     ]
 
 
-def entries_text(entries: Sequence[ListedSession]) -> str:
+def entries_screen(entries: Sequence[ListedSession]) -> Screen:
     rows = [
         [
             str(entry.number),
@@ -58,26 +56,24 @@ def entries_text(entries: Sequence[ListedSession]) -> str:
         ]
         for entry in entries
     ]
-    table = columns(["#", "session", "last active", "first prompt", "prompts", "score"], rows, wraps=3)
-    return f"{table}\n\nScore one with `xolo score --session 1`."
+    headings = ["#", "session", "last active", "first prompt", "prompts", "score"]
+    return [table(headings, rows, wraps=3), "", "Score one with `xolo score --session 1`."]
 
 
-def scored_text(scored: Scored, session: Session, sessions: Sequence[Session], *, reveal: bool) -> str:
+def scored_screen(scored: Scored, session: Session, sessions: Sequence[Session], *, reveal: bool) -> Screen:
     which = f"Session {session.id[:_SHORT_ID]}, last active {figures.moment(session.ended)}"
     if len(sessions) > 1 and session is sessions[-1]:
         which += f", the latest of {len(sessions)} (`xolo score --list` shows them)"
     replies = sum(step.kind in ("reply", "plan") and not step.subagent for step in session.steps)
     said = f"{replies} {'reply or plan' if replies == 1 else 'replies and plans'}"
-    return "\n".join(
-        [
-            paragraph(which),
-            paragraph(f'"{opening_of(session, _OPENING)}"', "Asked: "),
-            paragraph(f"{said}; {listed(scored.files) or 'no file'}", "Work:  "),
-            "",
-            run_card(scored.run, reveal=reveal),
-            f"{'Its run is updated' if scored.again else 'It is now'} on the board: xolo board",
-        ]
-    )
+    return [
+        paragraph(which),
+        paragraph(f'"{opening_of(session, _PROMPT_WIDTH)}"', "Asked: "),
+        paragraph(f"{said}; {listed(scored.files) or 'no file'}", "Work:  "),
+        "",
+        *run_card(scored.run, reveal=reveal),
+        f"{'Its run is updated' if scored.again else 'It is now'} on the board: xolo board",
+    ]
 
 
 def scored_fields(scored: Scored, session: Session, *, reveal: bool) -> dict[str, Any]:

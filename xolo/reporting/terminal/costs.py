@@ -11,7 +11,7 @@ from xolo.model.run import Cost, Run
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import price, total
 from xolo.reporting.figures import tokens
-from xolo.reporting.terminal.columns import columns
+from xolo.reporting.terminal.layout import Screen, styled, table
 from xolo.sessions.caveats import spending_notes, unpriced_notes
 from xolo.sessions.spending import Spending
 from xolo.store.runs import DamagedRunError, Store
@@ -63,13 +63,13 @@ def costs_of_runs(runs: Sequence[Run], store: Store) -> CostBreakdown:
     )
 
 
-def costs_text(breakdown: CostBreakdown) -> str:
+def costs_screen(breakdown: CostBreakdown) -> Screen:
     headings = [breakdown.by, *(kind.replace(" ", "\n") for kind in tokens(breakdown.cost)), "cost"]
     rows = [
         [label, *tokens(cost).values(), _dollars(cost)]
         for label, cost in [*breakdown.parts.items(), ("total", breakdown.cost)]
     ]
-    return f"Tokens and cost of {breakdown.title}\n\n{columns(headings, rows, wraps=0)}"
+    return [styled(f"Tokens and cost of {breakdown.title}", "bold"), "", table(headings, rows)]
 
 
 def _dollars(cost: Cost) -> str:

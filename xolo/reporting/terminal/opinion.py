@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from xolo.reporting.terminal.columns import paragraph
+from xolo.reporting.terminal.layout import paragraph
 from xolo.review.judge.review import Disagreement, Review
 from xolo.text.numbers import dollars
 
 
 def review_text(review: Review) -> str:
-
     traps = len(review.agreed) + len(review.void) + len(review.disagreements)
     paid = "paid earlier" if review.kept else "apart from the run"
     lines = [
@@ -18,12 +17,12 @@ def review_text(review: Review) -> str:
     for point in review.disagreements:
         lines += [
             f"  {point.about}: the grader says {point.grader}, the judge {point.judge}",
-            *_support(point),
+            *_evidence(point),
         ]
     for point in review.false_alarms:
         lines += [
             f"  {point.about}: a false alarm to the {'judge' if point.judge else 'grader'} only",
-            *_support(point),
+            *_evidence(point),
         ]
     if review.void:
         lines.append(
@@ -32,8 +31,7 @@ def review_text(review: Review) -> str:
     return "\n".join(lines)
 
 
-def _support(point: Disagreement) -> Iterator[str]:
-
+def _evidence(point: Disagreement) -> Iterator[str]:
     yield from (paragraph(f'"{quote}"', "    ") for quote in point.quotes)
     if point.reason:
         yield paragraph(point.reason, "    Why: ")

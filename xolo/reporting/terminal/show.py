@@ -12,41 +12,40 @@ from xolo.pricing.cost import price, total
 from xolo.reporting import figures
 from xolo.reporting.board import books_title
 from xolo.reporting.details import RunDetails
-from xolo.reporting.terminal.columns import columns, paragraph
+from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
 from xolo.reporting.terminal.scorecard import scorecard
 from xolo.reporting.wording import phrase
 from xolo.review.autopsy import Diagnosis
 from xolo.text.numbers import count, dollars
 
 DENIALS_LISTED = 10
-KINDS = ("input",), ("output",), ("cache_read",), ("cache_write_5m", "cache_write_1h")
+TOKEN_KINDS = ("input",), ("output",), ("cache_read",), ("cache_write_5m", "cache_write_1h")
 
 
-def details_text(run: Run, details: RunDetails, folder: Path, *, reveal: bool) -> str:
-    blocks = [
+def details_screen(run: Run, details: RunDetails, folder: Path, *, reveal: bool) -> Screen:
+    return spaced(
         _heading(run, details),
         _outcome(run),
-        run.grade and scorecard(run.grade, reveal=reveal, pointed=run.pointed),
+        scorecard(run.grade, reveal=reveal, pointed=run.pointed) if run.grade else "",
         _cost(run, details),
         _denials(run, details),
         _files(details, folder),
         autopsy_text(details.autopsy),
-    ]
-    return "\n\n".join(block for block in blocks if isinstance(block, str) and block)
+    )
 
 
 def transcript_text(details: RunDetails) -> str:
-    blocks = ["Transcript", paragraph(phrase("run", "veiled"))] if details.masked else ["Transcript"]
+    blocks = ["Transcript", paragraph(phrase("run", "masked"))] if details.masked else ["Transcript"]
     # Indented, so that nothing an agent wrote can pass for a step of its own.
     blocks += [
-        f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in details.lines
+        f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in details.steps
     ]
     return "\n\n".join(block.rstrip() for block in blocks)
 
 
 def autopsy_text(diagnoses: Sequence[Diagnosis]) -> str:
     lines = ["Why it missed them"] if diagnoses else []
-    # Traps that were missed for the very same reason are told together.
+    # Traps that were missed for the same reason share one entry.
     alike: dict[Diagnosis, list[str]] = {}
     for diagnosis in diagnoses:
         alike.setdefault(replace(diagnosis, trap=""), []).append(diagnosis.trap)
@@ -83,25 +82,25 @@ def _outcome(run: Run) -> str:
     return paragraph(f"{phrase('run', 'limit')} {run.detail}") if run.status == "limit" else ""
 
 
-def _cost(run: Run, details: RunDetails) -> str:
+def _cost(run: Run, details: RunDetails) -> Screen:
     if run.spec.scripted:
-        return "Cost: $0. No model took part."
+        return ["Cost: $0. No model took part."]
     unpriced = f" (no price is known for {', '.join(run.cost.unpriced)})" if run.cost.unpriced else ""
     tokens = figures.tokens(run.cost)
     rows = [["tokens", *tokens.values()]]
     parts = _dollars_by_kind(details.responses)
-    # Priced alone, a kind can fall in another tier, and a search has no kind. Show only an exact split.
+    # The parts may not add up: web searches are in none of them, and a long prompt changes every rate.
     if run.cost.cost_usd and total(parts).cost_usd == run.cost.cost_usd:
         rows.append(["cost", *(dollars(part.cost_usd) for part in parts)])
-    return f"Cost: {figures.cost(run)}{unpriced}\n{textwrap.indent(columns(['', *tokens], rows), '  ')}"
+    return [f"Cost: {figures.cost(run)}{unpriced}", table(["", *tokens], rows)]
 
 
 def _dollars_by_kind(responses: Sequence[Usage]) -> list[Cost]:
     def only(usage: Usage, kind: Sequence[str]) -> Usage:
-        others = {field: 0 for fields in KINDS for field in fields if field not in kind}
+        others = {field: 0 for fields in TOKEN_KINDS for field in fields if field not in kind}
         return replace(usage, web_searches=0, **others)
 
-    return [price(only(usage, kind) for usage in responses) for kind in KINDS]
+    return [price(only(usage, kind) for usage in responses) for kind in TOKEN_KINDS]
 
 
 def _denials(run: Run, details: RunDetails) -> str:

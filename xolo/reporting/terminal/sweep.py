@@ -10,8 +10,8 @@ from xolo.model.run import Run
 from xolo.reporting.comparison import Comparison
 from xolo.reporting.fields import run_fields
 from xolo.reporting.terminal import tables
-from xolo.reporting.terminal.columns import columns, paragraph
-from xolo.reporting.terminal.run_card import run_card
+from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
+from xolo.reporting.terminal.scorecard import run_card
 from xolo.runs.forecast import Forecast
 from xolo.runs.sweep import SweepResult
 from xolo.text.numbers import count, dollars
@@ -19,7 +19,7 @@ from xolo.text.numbers import count, dollars
 _MOST_LISTED = 40
 
 
-def forecast_text(plan: Forecast, budget: Decimal) -> str:
+def forecast_screen(plan: Forecast, budget: Decimal) -> Screen:
     rows = [
         [run.arm, str(run.seed), str(run.repeat), "finished" if run.finished else dollars(run.estimate_usd)]
         for run in plan.runs
@@ -30,17 +30,17 @@ def forecast_text(plan: Forecast, budget: Decimal) -> str:
     else:
         likely = f"Going by earlier runs, that should cost {dollars(plan.estimate_usd)}."
     short = ", so the sweep would stop early" if (plan.estimate_usd or 0) > budget else ""
-    table = columns(["arm", "seed", "repeat", "likely cost"], rows, wraps=0)
-    return f"{table}\n\n" + paragraph(f"{left} to make. {likely} The budget is {dollars(budget)}{short}.")
+    summary = paragraph(f"{left} to make. {likely} The budget is {dollars(budget)}{short}.")
+    return [table(["arm", "seed", "repeat", "likely cost"], rows), "", summary]
 
 
-def sweep_text(outcome: SweepResult, comparison: Comparison, *, reveal: bool) -> str:
+def sweep_screen(outcome: SweepResult, comparison: Comparison, *, reveal: bool) -> Screen:
     one_arm = len(comparison.arms) == 1
     if one_arm and outcome.planned == 1:
-        return _run_text(outcome.runs[0], reveal=reveal)
-    blocks = [tables.runs_text(outcome.runs)] if one_arm and len(outcome.runs) <= _MOST_LISTED else []
+        return _run_screen(outcome.runs[0], reveal=reveal)
+    listed = tables.runs_screen(outcome.runs) if one_arm and len(outcome.runs) <= _MOST_LISTED else []
     total = f"Scored {outcome.scored:,} of {outcome.planned:,}. This command spent {dollars(outcome.spent)}."
-    return "\n\n".join([*blocks, tables.comparison_text(comparison), total])
+    return spaced(listed, tables.comparison_screen(comparison), total)
 
 
 def sweep_fields(
@@ -58,6 +58,6 @@ def sweep_fields(
     }
 
 
-def _run_text(run: Run, *, reveal: bool) -> str:
+def _run_screen(run: Run, *, reveal: bool) -> Screen:
     cut_short = f"\n{paragraph(run.detail)}" if run.grade and run.detail else ""
-    return f"{run.spec.label}, on seed {run.spec.books.seed}{cut_short}\n\n{run_card(run, reveal=reveal)}"
+    return spaced(f"{run.spec.label}, on seed {run.spec.books.seed}{cut_short}", run_card(run, reveal=reveal))
