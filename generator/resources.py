@@ -5,9 +5,17 @@ from typing import TypeVar
 
 import msgspec
 
+from generator.errors import XoloError
+
 Shape = TypeVar("Shape")
 
 
 def resource(package: str, name: str, shape: type[Shape]) -> Shape:
     """A package's TOML file, checked against its type."""
-    return msgspec.toml.decode((files(package) / name).read_bytes(), type=shape)
+    path = files(package) / name
+    try:
+        return msgspec.toml.decode(path.read_bytes(), type=shape)
+    except FileNotFoundError as error:
+        raise XoloError(f"The data file {path} is missing. Add it, or install Xolo again.") from error
+    except msgspec.DecodeError as error:
+        raise XoloError(f"The data file {path} has a mistake: {error}.") from error

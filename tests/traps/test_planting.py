@@ -7,8 +7,9 @@ import pdfplumber
 import pytest
 
 import generator
-from generator.errors import InputError
+from generator.errors import InputError, XoloError
 from generator.pdf_pages import page_texts
+from generator.resources import resource
 from generator.text import fold
 from generator.writers.contract_text import draft_amendment, draft_contract
 from generator.writers.tables import tables
@@ -136,6 +137,11 @@ def test_only_the_chosen_traps_are_planted(traps):
 def test_a_recipe_that_cannot_be_made_is_refused(recipe, message):
     with pytest.raises(InputError, match=message):
         check(recipe)
+
+
+def test_a_trap_without_words_is_told_which_file_is_missing():
+    with pytest.raises(XoloError, match=r"unwritten\.toml is missing"):
+        resource("traps", "words/unwritten.toml", dict)
 
 
 def test_the_catalogue_loads_no_heavy_library():
