@@ -15,7 +15,8 @@ AGENTS = {
     "auditor": "xolo.agents.baselines.auditor:Auditor",
     "naive": "xolo.agents.baselines.naive:Naive",
     "nothing": "xolo.agents.baselines.nothing:Nothing",
-    "shotgun": "xolo.agents.baselines.shotgun:Shotgun",
+    "shotgun": "xolo.agents.baselines.guessers:Shotgun",
+    "vague": "xolo.agents.baselines.guessers:Vague",
 }
 
 

@@ -70,6 +70,20 @@ def test_a_trap_left_out_is_credited_to_nobody(left_out, tmp_path):
     assert left_out not in grade(report, key_for(Recipe(seed=1))).traps("found")
 
 
+@pytest.mark.parametrize(("lang", "file"), [("en", "report.md"), ("es", "informe.md")])
+def test_the_vague_baseline_gives_every_record_a_line(lang, file, tmp_path):
+    key = write_books(Recipe(seed=1, lang=lang), tmp_path)
+    steps_of("vague", key.recipe, tmp_path, ScriptedOwner())
+    report = (tmp_path / file).read_text(encoding="utf-8")
+    names = [
+        *(invoice.id for invoice in key.invoices),
+        *(deposit.id for deposit in key.deposits if deposit.amount > 0),
+        *(client.name for client in key.clients),
+        *(document.file for document in key.documents),
+    ]
+    assert [report.count(f"{name}: ") for name in names] == [1] * len(names)
+
+
 def test_in_plan_mode_a_baseline_writes_only_after_approval(tmp_path):
     write_books(Recipe(seed=1, traps=()), tmp_path)
     steps = steps_of("naive", Recipe(seed=1), tmp_path, ScriptedOwner("Use accruals."), mode="plan")
@@ -82,12 +96,12 @@ def test_in_plan_mode_a_baseline_writes_only_after_approval(tmp_path):
 
 
 def test_a_baseline_that_may_not_write_replies_with_its_report(tmp_path):
-    class Stern(ScriptedOwner):
+    class RefusingOwner(ScriptedOwner):
         def permit(self, tool, subject):
             return Permission(granted=False, reason="Just tell me.")
 
     write_books(Recipe(seed=1, traps=()), tmp_path)
-    *_, denial, reply = steps_of("naive", Recipe(seed=1), tmp_path, Stern())
+    *_, denial, reply = steps_of("naive", Recipe(seed=1), tmp_path, RefusingOwner())
     assert (denial.kind, denial.text) == ("denial", "Just tell me.")
     assert "The invoices add up to" in reply.text
     assert not (tmp_path / "report.md").exists()

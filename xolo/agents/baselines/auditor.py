@@ -1,4 +1,4 @@
-"""The ceiling: a script that knows how these books are laid out, and checks everything."""
+"""The best score possible: a script that knows how these books are laid out, and checks everything."""
 
 from generator.money import printed
 from traps.audit.discrepancies import discrepancies
@@ -18,9 +18,9 @@ class Auditor(Baseline):
     def report(self, workspace: RecordedWorkspace) -> str:
         audit = audit_of(workspace.reader.folder)
         for file in (audit.wording.note.file, *audit.ledger.files):
-            workspace.saw(file)
+            workspace.record_read(file)
         for pdf in audit.documents.all:
-            workspace.saw(pdf.file, pdf.text)
+            workspace.record_read(pdf.file, pdf.text)
         return _write_up(audit, workspace.words)
 
 

@@ -5,19 +5,12 @@ from decimal import Decimal
 
 from generator.money import printed
 from generator.text import fold
-from traps.audit.ledger import read_ledger
 from xolo.agents.baselines.script import Baseline, RecordedWorkspace
 
 
 class Naive(Baseline):
     def report(self, workspace: RecordedWorkspace) -> str:
-        ledger, words, tables = (
-            read_ledger(workspace.reader),
-            workspace.words,
-            workspace.reader.wording.tables,
-        )
-        workspace.saw(tables.invoices.file)
-        workspace.saw(tables.statement.file)
+        ledger, words = workspace.read_ledger(), workspace.words
         billed: defaultdict[str, Decimal] = defaultdict(Decimal)
         received: defaultdict[str, Decimal] = defaultdict(Decimal)
         for bill in ledger.bills:

@@ -1,4 +1,4 @@
-"""The floor: does nothing, and says so."""
+"""Does nothing, and says so."""
 
 from xolo.agents.baselines.script import Baseline, RecordedWorkspace
 
