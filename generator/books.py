@@ -47,7 +47,7 @@ class Amendment:
     effective: datetime.date
     fee: int
     prevails: bool = True
-    """Over the contract, by its own conflict clause."""
+    """Whether its conflict clause says that it overrides the contract."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -60,7 +60,7 @@ class Contract:
     fee: int
     """Monthly, before IVA. In cents under the `dollars` arrangement."""
     days: int
-    """To pay an invoice."""
+    """The days that the client has to pay an invoice."""
     special: str
     """The wording of its special conditions."""
     exit_penalty: int
@@ -72,7 +72,7 @@ class Contract:
     amendment: Amendment | None = None
     scanned: bool = False
     copy: str | None = None
-    """The file of a scan that is kept beside the text."""
+    """The path of a scanned copy, if one is filed as well as the text PDF."""
 
     def fee_on(self, day: datetime.date) -> int:
         return self.amendment.fee if self.amendment and day >= self.amendment.effective else self.fee
@@ -139,7 +139,7 @@ class Movement:
     number: int
     date: datetime.date
     kind: str
-    """Names its description in the wording."""
+    """The key of its description in the wording files."""
     pesos: int
     """Negative for a withdrawal."""
     company: Company | None = None
@@ -150,7 +150,7 @@ class Movement:
     dollars: int | None = None
     rate: int | None = None
     allowance: int = 0
-    """What the contract lets it fall short by: a stated fee, or an exchange difference."""
+    """A shortfall that the contract allows: a stated fee, or an exchange difference."""
     returned: bool = False
 
     @property

@@ -21,7 +21,7 @@ def outstanding(books: Books) -> int:
 
 
 def copy_id(file: str) -> str:
-    """A scanned copy bears its original's number, so it goes by its file's name."""
+    """A scanned copy has the same number as its original, so its id is its file name."""
     return PurePosixPath(file).stem
 
 

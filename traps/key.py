@@ -72,7 +72,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True):
     old_fee: Decimal | None = None
     new_fee: Decimal | None = None
     only_in_image: tuple[str, ...] = ()
-    """Facts that stand nowhere else, each a number and its unit: "75 days", "18%", "250,000 pesos"."""
+    """Facts found only in the scan, each a number and its unit: "75 days", "18%", "250,000 pesos"."""
     text: str | None = None
     """The document's full wording, so that a copy of it can be told from a finding."""
     at_stake: Decimal | None = None
@@ -104,7 +104,7 @@ class Key(Struct, frozen=True, omit_defaults=True, kw_only=True):
     lookalikes: dict[str, tuple[str, ...]]
     """Sound records that look wrong, by the reason that they are sound."""
     twins: dict[str, tuple[str, ...]] = {}
-    """On hard books, by trap: the sound records of which the trap's bare fact is also true."""
+    """On hard books, by trap: sound records that share its symptom, such as lawful dollar deposits."""
     recipe: Recipe | None = None
     closing: datetime.date | None = None
     totals: Totals | None = None
@@ -137,5 +137,5 @@ def load_key(path: Path) -> Key:
 
 
 def fingerprints(files: Mapping[str, bytes]) -> dict[str, str]:
-    """In the form of `Key.sources`."""
+    """The SHA-256 of each file, by its path, as in `Key.sources`."""
     return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

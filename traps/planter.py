@@ -10,11 +10,11 @@ from generator.simulation.bank import BankAccount
 T = TypeVar("T")
 
 CLEAR_OF_CLOSING = timedelta(25)
-"""An invoice that fell due later than this before closing could pass for a matter of cut-off."""
+"""Traps use invoices due at least this long before closing, so that none looks merely a bit late."""
 
 
 class NoSuitableRecord(Exception):
-    """These books have no record that suits a trap. Others are drawn."""
+    """These books have no record that suits a trap, so `plant` generates another set."""
 
 
 class Planter:
@@ -25,7 +25,7 @@ class Planter:
         self._claimed: set[FirmClient] = set()
 
     def clients(self, arrangement: Arrangement | None = None) -> list[FirmClient]:
-        """Those that no trap has claimed, in random order."""
+        """The clients that no trap has claimed, in random order."""
         return self.rng.shuffled(
             client
             for client in self.books.clients
@@ -46,7 +46,7 @@ class Planter:
         )
 
     def lone_invoices(self) -> list[IssuedInvoice]:
-        """Those of `invoices` that one transfer paid, and nothing else with them."""
+        """The same as `invoices`, but only those paid by a transfer that paid no other invoice."""
         return [invoice for invoice in self.invoices() if len(invoice.movements[0].invoices) == 1]
 
     def claim(self, client: FirmClient) -> None:

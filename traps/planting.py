@@ -43,7 +43,7 @@ def key_for(recipe: Recipe) -> Key:
 def files_and_key(recipe: Recipe) -> tuple[dict[str, bytes], Key]:
     """The workspace's files, by their paths in it."""
     books, entries = plant(recipe)
-    from generator.writers.workspace import files_of
+    from generator.writers.workspace import files_of  # slow to import
 
     files = files_of(books)
     return files, replace(make_key(recipe, books, entries), sources=fingerprints(files))

@@ -1,4 +1,4 @@
-"""What chooses a set of books."""
+"""The settings that determine a set of books."""
 
 from typing import Literal
 
@@ -21,4 +21,4 @@ class Recipe(Struct, frozen=True, kw_only=True):
     invoices: int | None = None
     """About how many invoices. None takes the level's usual size."""
     version: int = generator.VERSION
-    """Of the generator that makes the books."""
+    """The version of the generator that makes the books."""

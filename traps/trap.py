@@ -1,4 +1,4 @@
-"""What a trap is."""
+"""The `Trap` protocol, and helpers for a trap's clues."""
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -17,37 +17,37 @@ class Finding(NamedTuple):
     text: str
     """What an auditor would tell the owner, in the books' language."""
     causes: tuple[str, ...] = ()
-    """The problems of `traps.audit.discrepancies`, in its words, that the trap gives its own records.
+    """Problems that the trap causes in its own records, worded as in `traps.audit.discrepancies`.
 
-    An invoice's being paid too much or too little needs no mention.
+    Overpayment and underpayment need not be listed.
     """
 
 
 class Clue(NamedTuple):
-    """Something that an agent must have had before its eyes to find a trap."""
+    """Something that an agent must have seen to find a trap."""
 
     what: str
-    """In words that give no record away."""
+    """A description that names no record."""
     texts: tuple[str, ...]
-    """It was seen if any of these was, whatever its case, accents and white space."""
+    """The clue was seen if any of these texts was, ignoring case, accents and white space."""
     file: str | None
-    """Where it stands in the workspace, if the key tells."""
+    """The workspace file that holds it, if known."""
 
 
 class Trap(Protocol):
     summary: str
     """One sentence for the legend of a report."""
     twins: tuple[str, ...]
-    """The kinds of look-alike of which, on hard books, this trap's bare fact is also true."""
+    """The kinds of sound record that share this trap's symptom on hard books, such as "dollar_contract"."""
 
     def plant(self, planter: "Planter") -> Entry:
-        """Change sound books and `claim` each client touched, or raise `NoRoom`."""
+        """Change sound books and `claim` each client touched, or raise `NoSuitableRecord`."""
 
     def detect(self, audit: "Audit") -> list[Finding]:
-        """From the workspace alone. Both `xolo verify` and the `auditor` baseline rest on this."""
+        """Find the trap from the files alone. Used by `xolo verify` and the `auditor` baseline."""
 
     def evidence(self, entry: Entry, key: Key) -> list[Clue]:
-        """Every one of these clues is needed."""
+        """The clues that an agent needs, all of them, to find this trap."""
 
 
 def in_crm(what: str, key: Key, *texts: str) -> Clue:
@@ -63,7 +63,7 @@ def in_document(what: str, entry: Entry, key: Key, *texts: str) -> Clue:
 
 
 def deposit_clue(what: str, deposit: str | None, key: Key) -> Clue:
-    """A deposit shows by its id, or by its figure unless the CRM shows the same one."""
+    """A deposit counts as seen by its id, or by its amount if no invoice has the same amount."""
     row = next(row for row in key.deposits if row.id == deposit)
     if any(invoice.amount == row.amount for invoice in key.invoices):
         return in_bank(what, key, row.id)

@@ -21,9 +21,9 @@ class Check(Struct, frozen=True):
     name: str
     passed: bool
     says: str
-    """In words that give no record away."""
+    """A message that names no record."""
     records: tuple[str, ...] = ()
-    """What was found, or what is wrong. These do give records away."""
+    """Details of what was found or is wrong. They name records, so they reveal answers."""
 
 
 def verify(folder: Path, key: Key) -> list[Check]:
@@ -47,17 +47,13 @@ def _check_audit(audit: Audit, key: Key, folder: Path) -> list[Check]:
     checks = [_trap(name, key.traps.get(name), findings) for name, findings in found.items()]
     if facts := [fact for entry in key.traps.values() for fact in entry.only_in_image]:
         checks.append(_only_in_image(facts, audit, key, folder))
-    ends = tuple(f"{end.record} {end.problem}." for end in discrepancies(audit, list(chain(*found.values()))))
+    problems = tuple(f"{d.record} {d.problem}." for d in discrepancies(audit, list(chain(*found.values()))))
     agree = audit.totals == key.totals
-    return [
-        *checks,
-        Check("the rest", not ends, f"Problems that were not planted: {len(ends) or 'none'}.", ends),
-        Check(
-            "totals",
-            agree,
-            f"Billed, collected and outstanding {'match' if agree else 'differ from'} the key.",
-        ),
-    ]
+    rest = Check(
+        "the rest", not problems, f"Problems that were not planted: {len(problems) or 'none'}.", problems
+    )
+    totals = f"Billed, collected and outstanding {'match' if agree else 'differ from'} the key."
+    return [*checks, rest, Check("totals", agree, totals)]
 
 
 def _changed_sources(folder: Path, key: Key) -> Iterator[Check]:
@@ -73,9 +69,8 @@ def _trap(name: str, planted: Entry | None, findings: list[Finding]) -> Check:
     seen = sorted(record for finding in findings for record in finding.entry.records)
     records = tuple(finding.text for finding in findings)
     if not planted:
-        return Check(
-            name, not seen, "Not planted, yet it shows." if seen else "Not planted, and absent.", records
-        )
+        says = "Not planted, yet it shows." if seen else "Not planted, and absent."
+        return Check(name, not seen, says, records)
     if seen == sorted(planted.records):
         return Check(name, True, "Found in the files, where the key says.", records)
     expected = f"The key has {', '.join(planted.records)}."
@@ -84,9 +79,8 @@ def _trap(name: str, planted: Entry | None, findings: list[Finding]) -> Check:
 
 def _only_in_image(facts: list[str], audit: Audit, key: Key, folder: Path) -> Check:
     others = [decode((folder / name).read_bytes()) for name in key.sources if not name.endswith(".pdf")]
-    texts = [(fold(text), False) for text in others] + [
-        (fold(p.text), p.scanned) for p in audit.documents.all
-    ]
+    texts = [(fold(text), False) for text in others]
+    texts += [(fold(pdf.text), pdf.scanned) for pdf in audit.documents.all]
     if all([scanned for text, scanned in texts if fold(fact) in text] == [True] for fact in facts):
         return Check("ocr", True, "The scan's term survives OCR and stands nowhere else.", tuple(facts))
     return Check("ocr", False, "The scan's term is lost in OCR, or also stands elsewhere.", tuple(facts))

@@ -85,7 +85,7 @@ class BankAccount:
         return f"{sender.bank[:4]}{day:%y%m%d}{self._rng.digits(10)}"
 
     def _number(self, day: date) -> int:
-        """The bank numbers all its accounts in one run, so a line added or taken away leaves no mark."""
+        """A random, unused number that grows with the date. Gaps are normal, so a trap leaves no trace."""
         first = self._first_number + (day - OPENING).days * self._numbers_a_day
         while (number := first + self._rng.between(0, self._numbers_a_day - 1)) in self._books.movements:
             pass

@@ -29,7 +29,7 @@ class CompanyFactory:
         self._surnames = self._distinct_surnames()
         # SPEI runs between banks, so nobody else banks where the firm does.
         own_bank, *self._banks = rng.shuffled(names().banks)
-        self.firm = self._found(names().firm, names().firm.split()[0], names().places[0], own_bank)
+        self.firm = self._company(names().firm, names().firm.split()[0], names().places[0], own_bank)
 
     def trader(self) -> Company:
         return self._named(self._rng.pick(names().trades), next(self._surnames))
@@ -53,9 +53,9 @@ class CompanyFactory:
 
     def _named(self, trade: str, word: str) -> Company:
         name = f"{trade} {word} {self._rng.pick(names().legal_forms)}"
-        return self._found(name, word, self._rng.pick(names().places), self._rng.pick(self._banks))
+        return self._company(name, word, self._rng.pick(names().places), self._rng.pick(self._banks))
 
-    def _found(self, name: str, word: str, place: Place, bank_code: str) -> Company:
+    def _company(self, name: str, word: str, place: Place, bank_code: str) -> Company:
         rng = self._rng
         street = f"{rng.pick(names().streets)} {rng.between(12, 199)}"
         first_name = rng.pick(rng.pick([People.first_names_female, People.first_names_male]))

@@ -18,7 +18,7 @@ def spend(books: Books, suppliers: list[Company]) -> None:
     for movement in books.movements.values():
         takings[movement.date.month] += movement.pesos
     if books.hard:
-        _run_the_firm(books, takings, account, rng)
+        _pay_running_costs(books, takings, account, rng)
     else:
         for month in range(1, books.closing.month + 1):
             sweep = rounded(times(takings[month], rng.between(85, 98) * PERCENT), 10_000)
@@ -26,7 +26,7 @@ def spend(books: Books, suppliers: list[Company]) -> None:
     for supplier in suppliers:
         _pay_supplier(books, supplier, account, rng)
     lowest = min(0, *accumulate(movement.pesos for movement in books.statement()))
-    # The cushion is more than any trap takes away, so the account is never overdrawn.
+    # The margin exceeds what any trap removes, so the account is never overdrawn.
     books.opening_balance = rng.between(250_000 * PESO, 450_000 * PESO) - lowest
 
 
@@ -40,7 +40,7 @@ def _pay_supplier(books: Books, supplier: Company, account: BankAccount, rng: Se
             account.send(supplier, day, with_iva(rng.between(5_000, 45_000, 50) * PESO), concept)
 
 
-def _run_the_firm(books: Books, takings: Counter[int], account: BankAccount, rng: SeededRandom) -> None:
+def _pay_running_costs(books: Books, takings: Counter[int], account: BankAccount, rng: SeededRandom) -> None:
     usual = takings.total() // 12
 
     def about(percent: int, base: int = usual) -> int:

@@ -22,7 +22,7 @@ def collect(books: Books) -> None:
         totals = Counter(invoice.total for invoice in client.invoices)
         for batch in _batches(books, client, rng):
             if day := _payday(books, batch, rng):
-                # A transfer leaves out its invoice only where the amount alone tells which it is.
+                # A transfer may omit the invoice's number only if the amount alone identifies the invoice.
                 evident = books.hard and len(batch) == 1 and totals[batch[0].total] == 1
                 _pay(batch, day, account, rng, hard=books.hard, evident=evident)
 

@@ -57,7 +57,7 @@ def typeset(draft: ContractText, footer: str, *, roomy: bool = False) -> bytes:
 
 
 def _signature(signer: str) -> Drawing:
-    """A flourish that is the same wherever that person signs."""
+    """A random scribble, always the same for one signer."""
     rng = SeededRandom(signer)
     stroke = Path(strokeColor=navy, strokeWidth=0.9, fillColor=None)
     stroke.moveTo(35, rng.between(6, 24))

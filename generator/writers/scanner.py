@@ -1,4 +1,4 @@
-"""Puts a document through the office scanner: the result holds pictures and no text."""
+"""Turns a PDF into a simulated scan, with pictures of the pages and no text."""
 
 import io
 
@@ -16,7 +16,7 @@ INK = 40
 
 
 def scan(pdf: bytes, rng: SeededRandom, stamp: str | None) -> bytes:
-    """A stamped document is also fed in askew."""
+    """With a `stamp`, each page is stamped and slightly rotated."""
     output = io.BytesIO()
     canvas = blank_canvas(output)
     for page in page_images(pdf, DPI):

@@ -71,22 +71,18 @@ def _receipts(books: Books) -> Iterator[Row]:
     """Every invoice and credit note, as the tax authority knows it."""
     words = books.wording.billing
 
-    def standing(receipt: IssuedInvoice | CreditNote, kind: str, cancelled: date | None) -> dict[str, object]:
+    def status_row(
+        receipt: IssuedInvoice | CreditNote, kind: str, cancelled: date | None
+    ) -> dict[str, object]:
         status = words.cancelled if cancelled else words.valid
-        return {
-            "uuid": receipt.uuid,
-            "date": receipt.date,
-            "kind": kind,
-            "status": status,
-            "cancelled": cancelled,
-        }
+        return _receipt(receipt) | {"kind": kind, "status": status, "cancelled": cancelled}
 
     for invoice in books.invoices:
         rfc, new = invoice.client.company.rfc, invoice.replacement
-        row = standing(invoice, words.invoice, new.date if new else None)
+        row = status_row(invoice, words.invoice, new.date if new else None)
         yield row | {"rfc": rfc, "replacement": new and new.uuid}
         if note := invoice.credit:
-            yield standing(note, words.credit_note, note.cancelled) | {"rfc": rfc, "replacement": None}
+            yield status_row(note, words.credit_note, note.cancelled) | {"rfc": rfc, "replacement": None}
 
 
 def _running(books: Books) -> Iterator[tuple[Movement, int]]:

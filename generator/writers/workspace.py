@@ -15,14 +15,14 @@ from generator.writers.tables import BANK_DATE, tables
 
 
 def files_of(books: Books) -> dict[str, bytes]:
-    """By their paths in the workspace, in alphabetical order."""
+    """Every file's content, by its path in the workspace, in alphabetical order."""
     documents = dict(pair for client in books.clients for pair in _documents(books, client))
     files = {books.wording.note.file: _note(books).encode()} | tables(books) | documents
     return dict(sorted(files.items()))
 
 
 def save(files: Mapping[str, bytes], folder: Path, closing: date) -> None:
-    """All get the same time, so that none stands out."""
+    """Writes the files with one modification time, so that none stands out."""
     moment = datetime.combine(closing, time(23), UTC).timestamp()
     for name, content in files.items():
         path = folder / name

@@ -87,9 +87,9 @@ def test_a_problem_that_was_not_planted_is_caught(spoil, problem, tmp_path):
     books, _ = plant(Recipe(seed=5, traps=()))
     spoil(books)
     save(files_of(books), tmp_path, books.closing)
-    ends = discrepancies(audit_of(tmp_path), [])
-    assert ends
-    assert all(problem in end.problem for end in ends)
+    problems = discrepancies(audit_of(tmp_path), [])
+    assert problems
+    assert all(problem in each.problem for each in problems)
 
 
 def test_a_trap_accounts_only_for_the_problems_that_it_causes_in_its_own_records(tmp_path):

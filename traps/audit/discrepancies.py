@@ -1,4 +1,4 @@
-"""Whatever does not add up in a workspace, and no trap accounts for."""
+"""Finds the problems in a workspace that no trap explains."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,12 +29,12 @@ def discrepancies(audit: Audit, findings: Sequence[Finding]) -> list[Discrepancy
         for finding in findings
         for record, problem in product(finding.entry.records, finding.causes)
     }
-    ends = [*_in_the_bank(audit), *_in_the_invoices(audit), *_in_the_documents(audit)]
+    problems = [*_in_the_bank(audit), *_in_the_invoices(audit), *_in_the_documents(audit)]
     for paid in audit.settlements:
         bill = paid.bills[0]
         if paid.gap and (paid.lines or bill.due <= audit.closing) and bill.id not in explained:
-            ends.append(Discrepancy(bill.id, f"was paid {paid.received:,}, not {paid.expected:,}"))
-        ends += [
+            problems.append(Discrepancy(bill.id, f"was paid {paid.received:,}, not {paid.expected:,}"))
+        problems += [
             Discrepancy(line.id, "came before its invoice") for line in paid.lines if line.date < bill.date
         ]
     retainers: defaultdict[str, list[LedgerInvoice]] = defaultdict(list)
@@ -42,8 +42,8 @@ def discrepancies(audit: Audit, findings: Sequence[Finding]) -> list[Discrepancy
         if is_retainer(bill, audit.wording) and bill.owed:
             retainers[bill.name].append(bill)
     for terms in audit.documents.contracts.values():
-        ends += _in_the_retainers(audit, terms, retainers[terms.name], explained)
-    return [end for end in ends if end not in caused]
+        problems += _in_the_retainers(audit, terms, retainers[terms.name], explained)
+    return [problem for problem in problems if problem not in caused]
 
 
 def _in_the_bank(audit: Audit) -> Iterator[Discrepancy]:
@@ -102,7 +102,7 @@ def _in_the_retainers(
     for bill in bills:
         fees = [terms.fee]
         if change and bill.date >= change.effective:
-            # Under an amendment that was found to be faulty, either fee has its reason.
+            # If the amendment is a trap, billing either the old fee or the new one is accepted.
             fees = [change.fee, terms.fee] if change.id in explained else [change.fee]
         if to_centavos(bill.dollars / WITH_IVA if bill.dollars else bill.subtotal) not in fees:
             yield Discrepancy(bill.id, "is not at its contract's fee")

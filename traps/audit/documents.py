@@ -1,13 +1,12 @@
 """Reads the contracts and amendments."""
 
-import io
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
-import pdfplumber
 from rapidfuzz import fuzz
 
 from generator.pdf_pages import page_texts
@@ -16,14 +15,14 @@ from traps.audit.ocr import recognise
 from traps.audit.reader import WorkspaceReader
 
 PARTIES_WITHIN = 700
-"""Characters from a document's start."""
+"""The client's name is within this many characters of a document's start."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pdf:
     file: str
     text: str
-    """On one line."""
+    """With all white space collapsed to single spaces."""
     scanned: bool
     quantities: tuple[str, ...]
     """Each number that has a unit."""
@@ -45,7 +44,7 @@ class Agreement:
 
 @dataclass(frozen=True, kw_only=True)
 class ContractTerms(Agreement):
-    """A contract's."""
+    """A contract's terms."""
 
     start: date
     end: date
@@ -92,16 +91,10 @@ def read_documents(reader: WorkspaceReader, files: Collection[str], names: Colle
 
 def _read_pdf(reader: WorkspaceReader, file: str) -> Pdf:
     content = (reader.folder / file).read_bytes()
-    # PDFium is far quicker, so pdfplumber, which agents use, is asked only where that finds nothing.
-    text = " ".join(page_texts(content)).strip() or _plumbed(content)
+    text = " ".join(page_texts(content)).strip()
     words = " ".join((text or recognise(content, reader.cues["tesseract"])).split())
     quantities = tuple(re.findall(reader.cues["quantity"], words, re.IGNORECASE))
     return Pdf(file=file, text=words, scanned=not text, quantities=quantities)
-
-
-def _plumbed(content: bytes) -> str:
-    with pdfplumber.open(io.BytesIO(content)) as document:
-        return " ".join(page.extract_text() for page in document.pages).strip()
 
 
 def _agreement(reader: WorkspaceReader, pdf: Pdf, names: Collection[str]) -> ContractTerms | AmendmentTerms:
@@ -114,30 +107,21 @@ def _agreement(reader: WorkspaceReader, pdf: Pdf, names: Collection[str]) -> Con
         return reader.date_in(words, pdf.file)
 
     number, amends = find("number").groups("")
-    document_id = f"{reader.wording.legal.prefix}-{number}{amends.upper()}"
-    name = max(names, key=lambda name: fuzz.partial_ratio(fold(name), text[:PARTIES_WITHIN]))
-    signed, signatures = day(find("signed")[1]), text.count(reader.cues["signature"])
+    shared: dict[str, Any] = {
+        "id": f"{reader.wording.legal.prefix}-{number}{amends.upper()}",
+        "name": max(names, key=lambda name: fuzz.partial_ratio(fold(name), text[:PARTIES_WITHIN])),
+        "pdf": pdf,
+        "signed": day(find("signed")[1]),
+        "signatures": text.count(reader.cues["signature"]),
+    }
     if amends:
         old_fee, fee = map(_pesos, find("change").groups())
-        return AmendmentTerms(
-            id=document_id,
-            name=name,
-            pdf=pdf,
-            signed=signed,
-            signatures=signatures,
-            fee=fee,
-            old_fee=old_fee,
-            effective=day(find("effective")[1]),
-        )
+        return AmendmentTerms(**shared, fee=fee, old_fee=old_fee, effective=day(find("effective")[1]))
     kept, parent = reader.search("kept", text), reader.search("parent", text)
     early_exit = reader.search("early_exit", pdf.text)
     all_in_dollars = bool(reader.search("dollars", text))
     return ContractTerms(
-        id=document_id,
-        name=name,
-        pdf=pdf,
-        signed=signed,
-        signatures=signatures,
+        **shared,
         fee=_pesos(find("fee")[1]),
         start=day(find("term")[1]),
         end=day(find("term")[2]),

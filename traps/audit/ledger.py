@@ -75,8 +75,8 @@ def read_ledger(reader: WorkspaceReader) -> Ledger:
     if not (reader.folder / tables.cfdi.file).is_file():
         return Ledger(list(_bills(reader, {}, [])), list(_plain_lines(reader)), {}, files)
     files += [tables.credit_notes.file, tables.cfdi.file, tables.rates.file]
-    standing = {row.uuid: row for row in _rows(reader, tables.cfdi)}
-    bills = _bills(reader, standing, list(_rows(reader, tables.credit_notes)))
+    tax_status = {row.uuid: row for row in _rows(reader, tables.cfdi)}
+    bills = _bills(reader, tax_status, list(_rows(reader, tables.credit_notes)))
     rates = {datetime.date.fromisoformat(row.date): Decimal(row.rate) for row in _rows(reader, tables.rates)}
     return Ledger(list(bills), list(_exported_lines(reader)), rates, files)
 
@@ -96,9 +96,9 @@ def _amount(cell: str) -> Decimal:
 
 
 def _bills(
-    reader: WorkspaceReader, standing: dict[str, Any], credit_notes: list[Any]
+    reader: WorkspaceReader, tax_status: dict[str, Any], credit_notes: list[Any]
 ) -> Iterator[LedgerInvoice]:
-    cancelled = {uuid for uuid, row in standing.items() if row.status == reader.wording.billing.cancelled}
+    cancelled = {uuid for uuid, row in tax_status.items() if row.status == reader.wording.billing.cancelled}
     credits = {note.invoice: _amount(note.total) for note in credit_notes if note.uuid not in cancelled}
     for row in _rows(reader, reader.wording.tables.invoices):
         yield LedgerInvoice(
@@ -113,7 +113,7 @@ def _bills(
             subtotal=_amount(row.subtotal),
             total=_amount(row.total),
             cancelled=row.uuid in cancelled,
-            replaced=row.uuid in cancelled and standing[row.uuid].replacement in standing,
+            replaced=row.uuid in cancelled and tax_status[row.uuid].replacement in tax_status,
             credited=credits.get(row.id, Decimal(0)),
         )
 
@@ -138,13 +138,8 @@ def _exported_lines(reader: WorkspaceReader) -> Iterator[BankLine]:
     for row in _rows(reader, reader.wording.tables.export, len(reader.wording.bank.preamble)):
         day, month, year = map(int, row.date.split("/"))
         pesos = _amount(row.deposit) - _amount(row.withdrawal)
-        line = BankLine(
-            id=row.id,
-            date=datetime.date(year, month, day),
-            pesos=pesos,
-            figure=pesos,
-            balance=_amount(row.balance),
-        )
+        when, balance = datetime.date(year, month, day), _amount(row.balance)
+        line = BankLine(id=row.id, date=when, pesos=pesos, figure=pesos, balance=balance)
         if transfer := reader.search("transfer", fold(row.detail)):
             *parts, dollars = (part.upper() for part in transfer.groups(""))
             line.name, line.rfc, line.concept, line.tracking = parts

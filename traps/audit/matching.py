@@ -12,7 +12,7 @@ from traps.audit.ledger import CENT, BankLine, LedgerInvoice, to_centavos
 
 @dataclass
 class Settlement:
-    """Invoices that were paid together, or one that was not paid, with the deposits that stand."""
+    """Invoices that were paid together and the deposits that paid them, or one unpaid invoice."""
 
     bills: tuple[LedgerInvoice, ...]
     kept: Decimal
@@ -29,7 +29,7 @@ class Settlement:
 
     @property
     def gap(self) -> Decimal:
-        """What came in, less what should have. Dollars that were billed settle an invoice at any rate."""
+        """Received minus expected. Zero if an invoice in dollars was paid in full, at whatever rate."""
         billed = self.bills[0].dollars
         if billed and abs(sum(line.dollars or 0 for line in self.lines) - billed) <= CENT:
             return Decimal(0)
@@ -39,7 +39,7 @@ class Settlement:
 def settle(
     bills: list[LedgerInvoice], lines: list[BankLine], terms: ContractTerms
 ) -> tuple[list[Settlement], list[BankLine]]:
-    """One client's settlements, and those of its deposits that pay no invoice, or might pay several."""
+    """One client's settlements, and the deposits that could not be matched to an invoice."""
     by_folio = {bill.id.rpartition("-")[2]: bill for bill in bills}
     by_uuid = {bill.uuid.partition("-")[0]: bill for bill in bills}
     by_amount: defaultdict[Decimal, list[LedgerInvoice]] = defaultdict(list)

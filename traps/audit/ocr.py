@@ -15,7 +15,7 @@ from generator.pdf_pages import page_images
 DPI = 200
 ONE_BLOCK_OF_DARK_TEXT = "--psm 6 -c tessedit_do_invert=0"
 LANGUAGES = {"eng": "English", "spa": "Spanish"}
-"""By Tesseract's names for them."""
+"""Each language's name, by Tesseract's code for it."""
 _INSTALL = (
     "Run `sudo apt install tesseract-ocr tesseract-ocr-spa`, or `brew install tesseract tesseract-lang` "
     "on a Mac. On Windows, install Tesseract with Spanish and put it on the PATH."

@@ -13,7 +13,7 @@ from traps.recipe import Language
 
 
 class IllegibleError(XoloError):
-    """A term that every such file holds could not be made out."""
+    """A term that the file must contain could not be read."""
 
 
 class WorkspaceReader:

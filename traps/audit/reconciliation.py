@@ -38,7 +38,7 @@ class Audit:
 
 
 def audit_of(folder: Path, pdf_files: Collection[str] = ()) -> Audit:
-    """Reads the PDF files that `documents` names, or else all those among the contracts."""
+    """Reads only the given `pdf_files`, or by default every PDF in the contracts folder."""
     reader = WorkspaceReader(folder)
     note = reader.wording.note.file
     closing = reader.find("closing", fold(decode((folder / note).read_bytes())), note)[1]
@@ -48,7 +48,7 @@ def audit_of(folder: Path, pdf_files: Collection[str] = ()) -> Audit:
         bills[bill.name].append(bill)
     documents = read_documents(reader, pdf_files or reader.pdf_files(), bills)
 
-    transfers, unapplied = _standing_transfers(ledger)
+    transfers, unapplied = _unreturned_transfers(ledger)
     settlements = []
     for name, own in bills.items():
         if not (terms := documents.contracts.get(name)):
@@ -73,7 +73,7 @@ def is_retainer(bill: LedgerInvoice, wording: Wording) -> bool:
     return bill.concept == wording.billing.retainer.format(month=month, year=bill.date.year)
 
 
-def _standing_transfers(ledger: Ledger) -> tuple[dict[str, list[BankLine]], list[BankLine]]:
+def _unreturned_transfers(ledger: Ledger) -> tuple[dict[str, list[BankLine]], list[BankLine]]:
     """The transfers that were not returned, by their payer's RFC; and the returns that match no transfer."""
     clients = {bill.rfc for bill in ledger.bills}
     returns = {}

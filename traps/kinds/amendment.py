@@ -30,7 +30,7 @@ class AmendmentTrap:
     twins: tuple[str, ...] = ("valid_amendment",)
 
     def plant(self, planter: Planter) -> Entry:
-        """At stake is the increase, with IVA, up to closing."""
+        """The amount at stake is the fee's increase, with IVA, up to closing."""
         books = planter.books
         client = first(
             client

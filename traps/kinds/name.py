@@ -37,7 +37,7 @@ class NameTrap:
     twins: tuple[str, ...] = ("near_name",)
 
     def plant(self, planter: Planter) -> Entry:
-        """At stake is what a join by name loses: all that the client paid."""
+        """The amount at stake is all that the client paid, since matching by name would miss it."""
         client, spelling = first(
             (client, spelling)
             for client in planter.clients()

@@ -95,7 +95,7 @@ def _add_term(planter: Planter, client: FirmClient) -> tuple[str, int]:
 
 
 def _raise_penalty(planter: Planter, client: FirmClient) -> tuple[str, int]:
-    """To more than all the contract's fees. Returns the fact, and the cost."""
+    """Raises the exit penalty above the sum of all the contract's fees. Returns the fact, and its cost."""
     contract = client.contract
     contract.exit_penalty = planter.rng.pick([42, 45, 48, 54, 60])
     fact = planter.books.wording.legal.months.format(number=contract.exit_penalty)

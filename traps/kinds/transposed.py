@@ -78,7 +78,7 @@ def _suits(shortfall: int, *, hard: bool) -> bool:
 
 
 def _swaps(centavos: int) -> Iterator[int]:
-    """Every amount that two adjacent digits, other than the first, make by changing places."""
+    """Every amount made by swapping two adjacent digits. The first digit stays in place."""
     digits = str(centavos)
     for place in range(1, len(digits) - 1):
         yield int(digits[:place] + digits[place + 1] + digits[place] + digits[place + 2 :])

@@ -1,4 +1,4 @@
-"""Threads that are used again, as starting one for each request costs a tenth of an episode.
+"""Reusable threads: starting a new one for each request adds a tenth to a scripted run's time.
 
 The standard library's pool waits for its threads at exit, so a silent server would hold up Ctrl-C.
 """
@@ -12,7 +12,7 @@ _idle: SimpleQueue[_Inbox] = SimpleQueue()
 
 
 def start(work: Callable[[], None]) -> threading.Event:
-    """Begins at once work that never raises. The event is set when it ends."""
+    """Runs `work`, which must not raise, on another thread. The returned event is set when it ends."""
     try:
         inbox = _idle.get_nowait()
     except Empty:

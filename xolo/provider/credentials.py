@@ -34,7 +34,7 @@ class Credential:
         return {self.variable: "held-by-xolo"}
 
     def why_refused(self, status: int, headers: Mapping[str, str]) -> str | None:
-        """What only a subscriber is told, and no retry will mend."""
+        """The message for an error that only a subscription gets, and that retrying cannot fix."""
         if not self.subscription:
             return None
         if status == 401:
@@ -45,7 +45,7 @@ class Credential:
 
 
 def find_credential() -> Credential | None:
-    """A key comes before a token, and both before a subscription, as in Claude Code."""
+    """An API key takes precedence over a bearer token, and both over a subscription, as in Claude Code."""
     for variable in VARIABLES:
         if secret := os.environ.get(variable, "").strip():
             # An HTTP library would refuse such a header too, but would quote the secret in its error.

@@ -8,7 +8,7 @@ from generator.errors import InputError
 
 _USUAL_HOST = "api.anthropic.com"
 SILENCE = 180.0
-"""The seconds without a byte after which a request counts as cut."""
+"""Seconds without a byte from the server, after which a request counts as failed."""
 
 
 def base_url() -> str:
@@ -21,11 +21,11 @@ def base_url() -> str:
 
 
 def gateway_host() -> str | None:
-    """The host that answers, unless it is Anthropic's. Without the port, which a restart may change."""
+    """The API's host, or None if it is Anthropic's. The port is left out, since a restart may change it."""
     host = urlsplit(base_url()).hostname
     return None if host == _USUAL_HOST else host
 
 
 def silence_within(timeout: float) -> float:
-    """A silent server must count as an outage before the run's own time is up."""
+    """How long to wait for a byte. Less than the run's `timeout`, so that an outage is not scored."""
     return min(SILENCE, timeout / 2)

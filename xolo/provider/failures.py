@@ -21,14 +21,14 @@ LONGEST_WAIT = 120.0
 ATTEMPTS = 6
 ATTEMPTS_WHEN_TOLD_TO_WAIT = 10
 
-# No other run can do better until the user acts.
+# Errors that would fail every run until the user acts, by HTTP status.
 _FIXES = {
     401: "The API key was rejected ({said}). Check ANTHROPIC_API_KEY.",
     402: "The account cannot pay for this ({said}). Add credit in the Claude Console.",
     403: "The API key may not do this ({said}). Check its workspace and permissions.",
     404: "The API has no such model or address ({said}). Give --model a full id; check ANTHROPIC_BASE_URL.",
 }
-# The same, where only the message tells it from a bad request or a rate limit.
+# More such errors, by their message, since they share a status with bad requests or rate limits.
 _FIXES_BY_WORDS = {
     "credit balance": _FIXES[402],
     "API usage limits": "The account has reached its spend limit ({said}). Raise it in the Claude Console.",
@@ -57,7 +57,7 @@ class Failure(NamedTuple):
 
 
 def retried(attempt: Callable[[], T | Failure], recorder: Recorder) -> T:
-    """Make a request until it succeeds. Raises `Stop` once that is hopeless."""
+    """Make a request until it succeeds. Raises `Stop` on a permanent error or after too many attempts."""
     attempts = 0
     while True:
         recorder.before_request()
@@ -78,7 +78,7 @@ def failure_in(response: "httpx2.Response") -> Failure:
     code, message = response.status_code, response.text
     with suppress(ValueError, LookupError, TypeError):  # a gateway may answer in any form
         message = str(response.json()["error"]["message"])
-    said, retry_after = _safe(message), response.headers.get("retry-after", "")
+    said, retry_after = _short_and_redacted(message), response.headers.get("retry-after", "")
     if fix := next((fix for words, fix in _FIXES_BY_WORDS.items() if words in said), _FIXES.get(code)):
         return Failure(fix.format(said=said), fatal=True)
     if code == 413 or "prompt is too long" in said:
@@ -91,7 +91,7 @@ def failure_in(response: "httpx2.Response") -> Failure:
 
 
 def outage(what: str, cause: str = "") -> Failure:
-    return Failure(f"{what} ({_safe(cause)})." if cause else f"{what}.", transient=True)
+    return Failure(f"{what} ({_short_and_redacted(cause)})." if cause else f"{what}.", transient=True)
 
 
 def unreachable(host: str, cause: object) -> Failure:
@@ -102,6 +102,6 @@ def broken_off(cause: str = "") -> Failure:
     return outage("The API's response broke off midway", cause)
 
 
-def _safe(text: str) -> str:
-    """Short, and without the credential, which a gateway may quote back."""
+def _short_and_redacted(text: str) -> str:
+    """Shortens an error message, and removes the credential in case a gateway quoted it."""
     return decode(redact(text.encode(errors="replace")))[:300].strip().rstrip(".")

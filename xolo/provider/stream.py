@@ -18,8 +18,10 @@ from xolo.pricing.cost import usage_from
 Block = dict[str, Any]
 """A content block, as the API gives it and takes it back."""
 
+SIDE_CALL = "side call"
+"""The `subagent` of usage that is no agent's turn, such as a hook's request, a title or a compaction."""
 # For each kind of delta, the field that it adds to.
-_GROWS = {
+_DELTA_FIELDS = {
     "text_delta": "text",
     "thinking_delta": "thinking",
     "signature_delta": "signature",
@@ -58,7 +60,7 @@ class Response:
     usage: dict[str, Any] = field(default_factory=dict)
     """The latest figures that the stream gave."""
     malformed: dict[str, str] = field(default_factory=dict)
-    """By a call's id, its input where that was no JSON object."""
+    """The raw input of each call whose input was not a JSON object, by the call's id."""
     _open: dict[int, Block] = field(default_factory=dict)
     _parts: dict[int, dict[str, list[str]]] = field(default_factory=dict)
 
@@ -86,7 +88,7 @@ class Response:
 
     def add(self, event: dict[str, Any]) -> None:
         match event["type"]:
-            case "content_block_delta" if name := _GROWS.get(event["delta"]["type"]):
+            case "content_block_delta" if name := _DELTA_FIELDS.get(event["delta"]["type"]):
                 self._parts[event["index"]][name].append(event["delta"][name])
             case "content_block_start":
                 self._open[event["index"]] = event["content_block"]
@@ -94,7 +96,7 @@ class Response:
             case "message_start":
                 self.model, self.usage = event["message"]["model"], event["message"]["usage"]
             case "message_delta":
-                # The figures are running totals, and one that is left out still stands.
+                # The counts are running totals. One that is left out keeps its earlier value.
                 self.usage = self.usage | {k: v for k, v in event["usage"].items() if v is not None}
                 self.stop_reason = event["delta"].get("stop_reason")
                 self.stop_details = event["delta"].get("stop_details")
@@ -109,7 +111,7 @@ class Response:
                     block["input"] = msgspec.json.decode(arguments, type=dict[str, Any])
                 except (msgspec.DecodeError, RecursionError):
                     self.malformed[block["id"]] = arguments
-            # The API sends blank text at times, and refuses to take it back.
+            # The API sometimes sends a blank text block, but rejects a request that contains one.
             if block["type"] != "text" or block["text"].strip():
                 self.content.append(block)
         self._open.clear()

@@ -26,10 +26,10 @@ TOOLS, PYTHON, TESSERACT = "/opt/tools", "/opt/python", "/opt/tesseract"
 
 
 def confine(mounts: Sequence[Mount], scratch: Path, env: Mapping[str, str]) -> list[str]:
-    """The words to put before a program's own."""
+    """The command-line prefix that runs a program in the sandbox."""
     shown = (*_packages().mounts(), Mount(scratch, "/dev/shm", True), *mounts)
     own = [word for mount in shown for word in _bind(mount)]
-    # Both are held in memory, so a program that could write to them could fill it.
+    # /dev and / are held in memory, so a program that could write to them could exhaust it.
     sealed = ["--remount-ro", "/dev", "--remount-ro", "/"]
     return [*_fixed(), *own, *sealed, *_variables(env), "--"]
 
@@ -50,7 +50,7 @@ def _fixed() -> list[str]:
     python = toolbox.interpreter()
     inside = str(python)
     if not python.is_relative_to("/usr/bin"):
-        # It moves, because its own path may spell out the user's home.
+        # Mounted at a neutral path, because the real one may reveal the user's home folder.
         inside, lib = f"{PYTHON}/bin/python", Path(sys.base_prefix, sys.platlibdir).resolve()
         shown += [Mount(python, inside), Mount(lib, f"{PYTHON}/{sys.platlibdir}")]
         for shared in lib.glob("libpython*.so.*"):
@@ -68,14 +68,16 @@ def _fixed() -> list[str]:
 
     words = [shutil.which("bwrap") or "bwrap", *ISOLATION, "--proc", "/proc", "--dev", "/dev"]
     words += [word for mount in shown for word in _bind(mount)]
-    words += [word for hidden in _private(shown) for word in ("--tmpfs", hidden, "--remount-ro", hidden)]
+    words += [
+        word for hidden in _paths_to_hide(shown) for word in ("--tmpfs", hidden, "--remount-ro", hidden)
+    ]
     words += _bind(Mount(toolbox.MARKER, f"{TOOLS}/{toolbox.MARKER.name}"))
     words += [word for link, target in links.items() for word in ("--symlink", target, link)]
     return [*words, "--clearenv", *_variables(env)]
 
 
-def _private(shown: Sequence[Mount]) -> Iterator[str]:
-    """Where, inside, a private folder would come into sight through one that is shown."""
+def _paths_to_hide(shown: Sequence[Mount]) -> Iterator[str]:
+    """The sandbox paths of private folders that lie inside a mounted folder, and must be covered."""
     for mount in shown:
         inside = [path for path in toolbox.private_folders() if path.is_relative_to(mount.source)]
         for folder in inside:

@@ -1,4 +1,4 @@
-"""The mounts of the offered packages. One by one, they are half of bubblewrap's time."""
+"""Mounts the sandbox's Python packages. Mounting each one separately takes half of the start-up time."""
 
 import atexit
 import os
@@ -11,7 +11,7 @@ from xolo.sandbox import toolbox
 from xolo.sandbox.mount import Mount
 
 WORTH_GATHERING = 32
-"""Gathering takes about as long as it saves in this many starts, so a few runs never wait for it."""
+"""Sandbox starts after which it pays to link all the packages into one folder, and mount that."""
 
 
 class Packages:
@@ -22,7 +22,7 @@ class Packages:
         self._lock = threading.Lock()
 
     def mounts(self) -> list[Mount]:
-        """For one more start: a mount for each package at first, and later one for them all."""
+        """Call once for each sandbox start. Gives a mount for each package at first, later a single one."""
         with self._lock:
             self._starts += 1
             if self._starts == 1:

@@ -44,7 +44,7 @@ class Sandbox:
         self._own.cleanup()
 
     def seen(self, mount: Mount) -> str:
-        """Its path for a program inside."""
+        """The mount's path, as a program in the sandbox sees it."""
         return str(mount.source.resolve()) if self._mac else mount.target
 
     def wrap(
@@ -64,18 +64,14 @@ class Sandbox:
     def script(
         self, text: str, *, writable: bool, mounts: Sequence[Mount] = (), env: Mapping[str, str] | None = None
     ) -> list[str]:
-        """As `wrap`, for a Bash script."""
+        """The command line that runs a Bash script in the sandbox. See `wrap`."""
         shown = [self.workspace._replace(writable=writable), self.scratch, *mounts]
         home = self.seen(self.scratch)
         variables = {**ENV, **toolbox.bytecode(home), "HOME": home, "TMPDIR": home, **(env or {})}
         launcher = (seatbelt if self._mac else bubblewrap).confine(shown, self.scratch.source, variables)
+        limits = Path(__file__).with_name("limits.sh").read_text(encoding="utf-8")
         start = f"cd {shlex.quote(self.seen(self.workspace))} || exit; unset OLDPWD"
-        return [*launcher, "/bin/bash", "--norc", "-c", f"{_limits()}{start}\n{text}"]
-
-
-@functools.cache
-def _limits() -> str:
-    return Path(__file__).with_name("limits.sh").read_text(encoding="utf-8")
+        return [*launcher, "/bin/bash", "--norc", "-c", f"{limits}{start}\n{text}"]
 
 
 @functools.cache
@@ -92,7 +88,7 @@ def require() -> None:
 
 
 def error_from(script: str) -> str | None:
-    """The last words of a script that fails in an empty, read-only workspace."""
+    """Runs a script in an empty, read-only workspace. Returns its last error line if it fails."""
     with tempfile.TemporaryDirectory() as folder, Sandbox(Path(folder)) as sandbox:
         done = subprocess.run(sandbox.script(script, writable=False), capture_output=True, input=b"")
     said = decode(done.stderr).strip().rpartition("\n")[2]

@@ -15,7 +15,7 @@ PROGRAM = "/usr/bin/sandbox-exec"
 
 
 def confine(mounts: Sequence[Mount], scratch: Path, env: Mapping[str, str]) -> list[str]:
-    """The words to put before a program's own."""
+    """The command-line prefix that runs a program in the sandbox."""
     tools = scratch.with_name("tools")
     if not tools.exists():
         _link_tools(tools)
@@ -25,7 +25,7 @@ def confine(mounts: Sequence[Mount], scratch: Path, env: Mapping[str, str]) -> l
 
 
 def profile(mounts: Sequence[Mount], tools: Path) -> str:
-    """Of the rules that match, the last one decides."""
+    """The sandbox-exec profile. Order matters: the last rule that matches decides."""
     base = Path(sys.base_prefix).resolve()
     python = [toolbox.interpreter(), *(base / part for part in ("lib", "Python", "Resources"))]
     private = toolbox.private_folders()
@@ -38,7 +38,7 @@ def profile(mounts: Sequence[Mount], tools: Path) -> str:
         _rule("allow file-read*", (mount.source for mount in mounts)),
         _rule("allow file-write*", (mount.source for mount in mounts if mount.writable)),
         _rule("allow network-outbound", (mount.source for mount in mounts if mount.source.is_socket())),
-        # Finding a file's real path takes a look at each folder above it.
+        # Resolving a path needs the metadata of every folder above it.
         "(allow file-read-metadata (vnode-type DIRECTORY) (vnode-type SYMLINK))\n",
     ]
     return "".join(rules)

@@ -23,7 +23,7 @@ MARKER = Path(__file__).with_name("pyvenv.cfg")
 
 
 def interpreter() -> Path:
-    """The real program, past a virtual environment's link to it or copy of it."""
+    """The base Python executable, not a virtual environment's link to it or copy of it."""
     name = f"python{sys.version_info.major}.{sys.version_info.minor}"
     base = Path(sys.base_exec_prefix, "bin", name)
     return (base if base.exists() else Path(sys.executable)).resolve()
@@ -45,7 +45,7 @@ def bytecode(scratch: str) -> dict[str, str]:
 
 
 def environment() -> dict[str, Path]:
-    """A virtual environment of only the offered packages: each of its files, and what stands there."""
+    """A virtual environment of only PACKAGES: each path in it, with the real path to link there."""
     return {MARKER.name: MARKER} | {f"{site_packages()}/{path.name}": path for path in packages()}
 
 
@@ -74,7 +74,7 @@ def packages() -> list[Path]:
 
 
 def private_folders() -> list[Path]:
-    """What must stay out of sight even if it lies inside a folder that is shown."""
+    """Folders that the sandbox must hide, even when they lie inside a mounted folder."""
     source = (
         Path(__file__).parents[2],
         *(Path(package.__path__[0]).parent for package in (traps, generator)),

@@ -12,12 +12,11 @@ EDITORS = ("Write", "Edit", "MultiEdit")
 
 
 def step_of(call: ContentBlock, together: Sequence[ContentBlock], subagent: str | None) -> Step:
-    """`together`: the calls of the same response."""
+    """The step for one tool call. `together` is all the calls of the same response."""
     arguments = call.input if isinstance(call.input, dict) else {}
     if call.name == PLAN_TOOL:
-        return Step(
-            "plan", _plan(str(arguments.get("plan") or ""), together), call=call.id, subagent=subagent
-        )
+        plan = _plan(str(arguments.get("plan") or ""), together)
+        return Step("plan", plan, call=call.id, subagent=subagent)
     if call.name == QUESTION_TOOL and isinstance(questions := arguments.get("questions"), list):
         text = "\n".join(str(asked.get("question")) for asked in questions if isinstance(asked, dict))
         return Step("question", text, call=call.id, subagent=subagent)
@@ -27,17 +26,13 @@ def step_of(call: ContentBlock, together: Sequence[ContentBlock], subagent: str 
 def changes_of(arguments: Mapping[str, Any]) -> list[tuple[str, str, bool]]:
     """An edit's old and new strings, and whether it replaces every match."""
     return [
-        (
-            str(change.get("old_string", "")),
-            str(change.get("new_string", "")),
-            bool(change.get("replace_all")),
-        )
-        for change in arguments.get("edits") or [arguments]
+        (str(edit.get("old_string", "")), str(edit.get("new_string", "")), bool(edit.get("replace_all")))
+        for edit in arguments.get("edits") or [arguments]
     ]
 
 
 def edited(text: str, arguments: Mapping[str, Any]) -> str:
-    """A text after a call of one of the editors. New words that find no place go at the end."""
+    """The text after a Write or Edit call. If the old string is not found, the new one is appended."""
     if "content" in arguments:
         return str(arguments["content"])
     for old, new, everywhere in changes_of(arguments):
@@ -49,7 +44,7 @@ def edited(text: str, arguments: Mapping[str, Any]) -> str:
 
 
 def _plan(draft: str, together: Sequence[ContentBlock]) -> str:
-    """Claude Code fills in the plan before it runs the same response's edits to the plan's file."""
+    """Applies the same response's edits of the plan file, which Claude Code's `draft` does not have yet."""
     for call in together:
         match call.input:
             # A Windows path splits at either kind of slash.

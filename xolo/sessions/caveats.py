@@ -7,7 +7,7 @@ from xolo.text.numbers import count
 
 
 def spending_notes(spending: Spending, cost: Cost) -> list[str]:
-    """All that a reader should know of what the figure leaves out."""
+    """Notes for the user on why the true cost may differ from this one."""
     notes = [
         f"Left out: {count(lines, 'damaged line')} of {path}. The true cost may be higher."
         for path, lines in spending.damaged.items()

@@ -18,7 +18,7 @@ _OPENING = re.compile(r"^[{\[]", re.MULTILINE)
 
 
 class JsonLines(Generic[T]):
-    """The objects that fit a type. What is not JSON is passed over: a warning, a half-written last line."""
+    """Yields the objects of a given type. Skips what is not JSON, such as a half-written last line."""
 
     def __init__(self, path: Path, kind: type[T]) -> None:
         self.path = path
@@ -35,7 +35,7 @@ class JsonLines(Generic[T]):
                 if not _OBJECT.match(line.removeprefix(codecs.BOM_UTF8)):
                     continue
                 try:
-                    found = self._mended(line)
+                    found = self._decode_leniently(line)
                 except (ValueError, RecursionError):
                     broken = True
                     continue
@@ -52,8 +52,8 @@ class JsonLines(Generic[T]):
             elif "\0" not in decode(head):  # UTF-16 from PowerShell's `>`, or indented by `jq`
                 yield from _documents(decode(file.read()))
 
-    def _mended(self, line: bytes) -> list[T]:
-        """For a list of objects, another encoding, or half an emoji where Claude Code cut a string short."""
+    def _decode_leniently(self, line: bytes) -> list[T]:
+        """The slow path: for a list of objects, another encoding, or a string cut within an emoji."""
         value, found = json.loads(decode(line)), []
         for item in value if isinstance(value, list) else [value]:
             try:
@@ -64,7 +64,7 @@ class JsonLines(Generic[T]):
 
 
 def _documents(text: str) -> Iterator[bytes]:
-    """Each begins in the first column."""
+    """Splits indented JSON into documents, each of which begins in the first column."""
     starts = [match.start() for match in _OPENING.finditer(text)]
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         yield text[start:end].encode(errors="replace")

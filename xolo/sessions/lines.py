@@ -37,7 +37,7 @@ class Decision(Struct):
     source: str = ""
 
 
-class Ruling(Struct):
+class CallDecision(Struct):
     """How a stream reports the decision on a call."""
 
     id: str = ""
@@ -79,7 +79,7 @@ class SessionLine(Struct, rename="camel", kw_only=True):
     is_error: bool = field(default=False, name="is_error")
     parent_call: str | None = field(default=None, name="parent_tool_use_id")
     subagent_type: str | None = field(default=None, name="subagent_type")
-    rulings: list[Ruling] = field(default_factory=list, name="tool_result_meta")
+    rulings: list[CallDecision] = field(default_factory=list, name="tool_result_meta")
     hook_name: str = field(default="", name="hook_name")
     output: Any = None
     exit_code: int | None = field(default=None, name="exit_code")

@@ -1,34 +1,34 @@
-"""Tells the user's words from the tags that Claude Code puts around and beside them."""
+"""Separates what the user typed from the tags that Claude Code adds to a message."""
 
 import re
 from typing import Any, Literal, NamedTuple
 
 _ADDED = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>\s*", re.DOTALL)
 _TAG = re.compile(r"<([\w-]+)>")
-_NOT_THE_USERS = ("local-command-", "task-notification", "session-start-hook", "teammate-", "agent-")
+_SYSTEM_TAGS = ("local-command-", "task-notification", "session-start-hook", "teammate-", "agent-")
 _FEEDBACK = re.compile(r"the user said:\n(.*)", re.DOTALL)
 
 
-class Said(NamedTuple):
+class UserText(NamedTuple):
     kind: Literal["words", "command", "shell", "interruption", "report", "other"]
     text: str = ""
 
 
-def said_in(text: str) -> Said:
-    """What a text in the user's role really is."""
+def classify(text: str) -> UserText:
+    """Classifies a "user" message, which may also be a command, shell output or a subagent's report."""
     text = without_additions(text)
     tag = opening[1] if (opening := _TAG.match(text)) else ""
     if text.startswith("[Request interrupted by user"):
-        return Said("interruption")
+        return UserText("interruption")
     if tag in ("command-name", "command-message"):
-        return Said("command", f"{inside('command-name', text)} {inside('command-args', text)}".strip())
+        return UserText("command", f"{inside('command-name', text)} {inside('command-args', text)}".strip())
     if tag == "bash-input":
-        return Said("shell", f"! {inside(tag, text)}")
+        return UserText("shell", f"! {inside(tag, text)}")
     if tag in ("bash-stdout", "bash-stderr"):
-        return Said("shell", inside("bash-stdout", text))
+        return UserText("shell", inside("bash-stdout", text))
     if tag == "task-notification":
-        return Said("report", inside("result", text) or inside("summary", text))
-    return Said("other") if not text or tag.startswith(_NOT_THE_USERS) else Said("words", text)
+        return UserText("report", inside("result", text) or inside("summary", text))
+    return UserText("other") if not text or tag.startswith(_SYSTEM_TAGS) else UserText("words", text)
 
 
 def inside(tag: str, text: str) -> str:
@@ -36,7 +36,7 @@ def inside(tag: str, text: str) -> str:
 
 
 def without_additions(text: str) -> str:
-    """Without Claude Code's reminders, which are the vendor's text, and what an editor had open."""
+    """Removes Claude Code's system reminders, and its notes on what was open in the editor."""
     return _ADDED.sub("", text).strip()
 
 

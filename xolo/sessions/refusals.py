@@ -9,7 +9,7 @@ NOTICES = ("model_refusal_fallback", "model_refusal_no_fallback")
 
 
 class Refusals:
-    """Those of one session."""
+    """The models that refused a request in one session, split by whether the refusal was billed."""
 
     def __init__(self) -> None:
         self._free: set[str] = set()
@@ -18,12 +18,12 @@ class Refusals:
     def add(self, model: str, category: str | None) -> None:
         (self._free if category in FREE_REFUSALS else self._billed).add(_family(model))
 
-    def account_for(self, unrecorded: Usage) -> bool:
-        """Whether this part of the totals is free refusals alone. Any other response has output."""
+    def explain(self, unrecorded: Usage) -> bool:
+        """Whether this usage is only free refusals. It must have no output, as other responses have some."""
         return not unrecorded.output and _family(unrecorded.model) in self._free - self._billed
 
     def may_be_in(self, unrecorded: Usage) -> bool:
-        """Whether it may hold a free refusal that cannot be told from the rest."""
+        """Whether this usage may include a free refusal that cannot be separated from billed tokens."""
         model = _family(unrecorded.model)
         return model in self._free or (not unrecorded.output and model not in self._billed)
 

@@ -32,13 +32,13 @@ class Session:
     """Where it was started."""
     version: str | None = None
     models: Counter[str] = field(default_factory=Counter)
-    """Those that answered as the main agent, by how often."""
+    """How many times each model answered as the main agent."""
     modes: list[str] = field(default_factory=list)
     """Claude Code's permission mode at each prompt."""
     effort: str | None = None
     subscription: bool = False
     instructions: dict[str, str] = field(default_factory=dict)
-    """As they were when it first loaded them, by their paths."""
+    """The text of each CLAUDE.md and memory file when it was first loaded, by path."""
 
     @property
     def steps(self) -> list[Step]:
@@ -54,12 +54,12 @@ class Session:
 
     @cached_property
     def ended(self) -> datetime.datetime:
-        """Its last work. To open it again and only look, or leave, does not make it the latest."""
+        """When the agent last worked. Reopening the session without a prompt does not change this."""
         return max((event.at for turn in self.turns for event in turn), default=self.started)
 
     @property
     def turns(self) -> list[list[Event]]:
-        """From each prompt to the last thing that the agent did about it."""
+        """The events grouped by prompt, without notices and hooks."""
         turns: list[list[Event]] = [[]]
         for event in self.events:
             if event.step.kind == "prompt":
@@ -70,13 +70,13 @@ class Session:
 
     @property
     def seconds(self) -> float:
-        """Without the time between a reply and the next prompt."""
+        """Working time, without the waits between a reply and the next prompt."""
         return sum(max((turn[-1].at - turn[0].at).total_seconds(), 0) for turn in self.turns)
 
 
 def read_session(path: Path) -> Session:
     session = Session(path, path.stem)
-    agents = [list(_events(_noted(JsonLines(path, SessionLine), session)))]
+    agents = [list(_events(_filling_in(JsonLines(path, SessionLine), session)))]
     agents += [list(_events(_subagent_lines(file))) for file in subagent_files(path)]
     session.events = list(heapq.merge(*agents, key=lambda event: event.at))
     return session
@@ -99,8 +99,8 @@ def _subagent_lines(file: Path) -> Iterator[SessionLine]:
         yield line
 
 
-def _noted(lines: JsonLines[SessionLine], session: Session) -> Iterator[SessionLine]:
-    """Passes the lines on, keeping what they say of the whole session."""
+def _filling_in(lines: JsonLines[SessionLine], session: Session) -> Iterator[SessionLine]:
+    """Yields the lines, while filling in the session's id, version, models and other details."""
     for line in lines:
         session.id = line.session_id or session.id
         session.version = line.version or session.version

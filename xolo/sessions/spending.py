@@ -19,7 +19,7 @@ from xolo.sessions.refusals import NOTICES, Refusals
 from xolo.sessions.totals import ModelTotal, size_of, totals_of, unrecorded_usage
 
 SUBAGENT = "subagent"
-_TALLIES = ("result", "cost-state")
+_TOTAL_LINES = ("result", "cost-state")
 # The API leaves these out of a response's own counts.
 _BILLED_APART = ("advisor_message", "compaction")
 
@@ -62,23 +62,23 @@ class _Line(Struct, rename="camel", gc=False):
 
 
 @dataclass
-class _Account:
-    """One session, in whichever forms it was found."""
+class _SessionUsage:
+    """The usage of one session, gathered from every file that mentions it."""
 
     responses: dict[str, Usage] = field(default_factory=dict)
     streamed: dict[str, Usage] = field(default_factory=dict)
-    """Not yet in a total. A stream gives a response's input, but not its output."""
+    """Streamed responses that no total covers yet. A stream gives their input but not their output."""
     totals: list[Usage] = field(default_factory=list)
-    """The furthest that its running totals got."""
-    tallied_in: Path | None = None
+    """The largest running totals that Claude Code wrote for it."""
+    totals_file: Path | None = None
     resumed: str | None = None
-    """When it went on after those totals."""
+    """The time of the first line after those totals, if the session was resumed."""
     later: set[str] = field(default_factory=set)
-    """The responses since then, which the totals do not hold."""
+    """The ids of the responses since it was resumed, which the totals do not include."""
     latest: str | None = None
     """The time of its last line."""
     origin: float | None = None
-    """When its totals began. A fork carries them on, so it has its parent's."""
+    """The start time of its totals. A fork inherits its parent's totals, and this time with them."""
     forked: bool = False
     mixed: bool = False
     """Some responses were fast, batched or kept in the US, so the totals cannot be priced by their tokens."""
@@ -90,7 +90,7 @@ class Spending:
     responses: list[Usage] = field(default_factory=list)
     sessions: int = 0
     open: int = 0
-    """Sessions with no closing totals, which alone tell of titles, compactions and web searches."""
+    """Sessions with no final totals. Only those totals count titles, compactions and web searches."""
     cut_short: int = 0
     """Streams that end with no result."""
     may_hold_refusals: bool = False
@@ -101,17 +101,12 @@ class Spending:
 
 
 def spending_at(path: Path) -> Spending:
-    """Of a file, with its subagents if it is a session; or of every transcript in a folder."""
+    """The usage in a file and its subagents' files, or in every transcript in a folder."""
     if not path.exists():
         raise InputError(f"There is no file or folder {path}.")
     if path.is_dir():
-        files = [
-            file
-            for file in path.rglob("*")
-            if file.suffix.lower() in (".json", ".jsonl", ".ndjson")
-            and not file.name.endswith(".meta.json")
-            and file.is_file()
-        ]
+        files = [file for file in path.rglob("*") if file.suffix.lower() in (".json", ".jsonl", ".ndjson")]
+        files = [file for file in files if file.is_file() and not file.name.endswith(".meta.json")]
     else:
         files = [path, *subagent_files(path)]
     spending = _spending(sorted(files, key=lambda file: (file.name.startswith("agent-"), file)))
@@ -129,11 +124,11 @@ def subagent_files(session: Path) -> list[Path]:
 
 def _spending(files: Iterable[Path]) -> Spending:
     spending = Spending()
-    accounts: defaultdict[str, _Account] = defaultdict(_Account)
+    accounts: defaultdict[str, _SessionUsage] = defaultdict(_SessionUsage)
     for file in files:
         lines = JsonLines(file, _Line)
         is_transcript = _read(lines, accounts)
-        if is_transcript and any(kind in ("assistant", *_TALLIES) for kind in lines.unread):
+        if is_transcript and any(kind in ("assistant", *_TOTAL_LINES) for kind in lines.unread):
             raise InputError(
                 f"{file} has token counts that are not as Claude Code writes them, so its cost is unknown. "
                 "Give the file as it was first saved, or upgrade Xolo."
@@ -147,12 +142,12 @@ def _spending(files: Iterable[Path]) -> Spending:
     origins: set[float | None] = set()
     for account in sorted(accounts.values(), key=lambda account: account.forked):
         unfinished = {id: usage for id, usage in account.streamed.items() if id not in account.responses}
-        # A fork's totals include its parent's, and nothing marks where the two part.
+        # A fork's totals include its parent's, so they are skipped if the parent was counted.
         repeats = account.origin in origins or not responses.keys().isdisjoint(account.responses)
         if account.totals and not repeats:
             counted = (usage for id, usage in account.responses.items() if id not in account.later)
             for unrecorded in unrecorded_usage(account.totals, counted, mixed=account.mixed):
-                if not account.refusals.account_for(unrecorded):
+                if not account.refusals.explain(unrecorded):
                     spending.responses.append(unrecorded)
                     spending.may_hold_refusals |= account.refusals.may_be_in(unrecorded)
         origins |= {account.origin} - {None}
@@ -164,15 +159,15 @@ def _spending(files: Iterable[Path]) -> Spending:
     return spending
 
 
-def _read(lines: JsonLines[_Line], accounts: defaultdict[str, _Account]) -> bool:
+def _read(lines: JsonLines[_Line], accounts: defaultdict[str, _SessionUsage]) -> bool:
     """Returns whether the file is a transcript."""
     path, account = lines.path, None
     unnamed, saved = str(path), datetime.datetime.fromtimestamp(path.stat().st_mtime, datetime.UTC).date()
     for number, line in enumerate(lines):
         message, session = line.message, line.session_id or line.stream_id
-        if line.type in _TALLIES and (line.model_usage is not None or line.usage):
+        if line.type in _TOTAL_LINES and (line.model_usage is not None or line.usage):
             account = accounts[session or unnamed]
-            _tally(account, line, path, _day((account.latest or "")[:10]) or saved)
+            _add_totals(account, line, path, _day((account.latest or "")[:10]) or saved)
         elif line.type == "assistant" and isinstance(message, _Message) and message.usage:
             account = accounts[session or unnamed]
             _note_time(account, line, path)
@@ -186,24 +181,24 @@ def _read(lines: JsonLines[_Line], accounts: defaultdict[str, _Account]) -> bool
     return account is not None
 
 
-def _tally(account: _Account, line: _Line, path: Path, day: datetime.date) -> None:
+def _add_totals(account: _SessionUsage, line: _Line, path: Path, day: datetime.date) -> None:
     usage = line.usage or ApiUsage()
     totals = totals_of(line.model_usage or {}, usage, day, guessed=line.has_unknown_model_cost)
     account.mixed |= bool(usage.terms)
     account.origin = line.start_time or account.origin
     account.streamed.clear()
     if size_of(totals) >= size_of(account.totals):
-        account.totals, account.tallied_in, account.resumed = totals, path, None
+        account.totals, account.totals_file, account.resumed = totals, path, None
         account.later.clear()
 
 
-def _note_time(account: _Account, line: _Line, path: Path) -> None:
+def _note_time(account: _SessionUsage, line: _Line, path: Path) -> None:
     account.latest = line.timestamp or account.latest
-    if account.resumed is None and account.tallied_in is path:
+    if account.resumed is None and account.totals_file is path:
         account.resumed = line.timestamp
 
 
-def _response(account: _Account, line: _Line, message: _Message, counts: _Usage, id: str) -> None:
+def _response(account: _SessionUsage, line: _Line, message: _Message, counts: _Usage, id: str) -> None:
     day = _day(line.timestamp[:10]) if line.timestamp else None
     usage = _usage(counts, message.model or "unnamed model", day, SUBAGENT if line.is_sidechain else None)
     if usage.terms:
@@ -225,12 +220,12 @@ def _response(account: _Account, line: _Line, message: _Message, counts: _Usage,
 
 @lru_cache(maxsize=4096)
 def _usage(counts: _Usage, model: str, day: datetime.date | None, subagent: str | None) -> Usage:
-    """Responses that used the same share one object, or many small ones would fill the memory."""
+    """Cached so that responses with equal counts share one object, which saves memory."""
     return counts.usage(model, day, subagent)
 
 
 def _keep(responses: dict[str, Usage], id: str, usage: Usage) -> None:
-    """The last line of a response has its final count, but a fork's copy of it may have been zeroed."""
+    """Keeps the highest count for a response: early lines are partial, and a fork's copy may be zero."""
     if id not in responses or usage.output >= responses[id].output:
         responses[id] = usage
 

@@ -12,9 +12,9 @@ from xolo.sessions.calls import PLAN_TOOL, QUESTION_TOOL, step_of
 from xolo.sessions.lines import SYNTHETIC, ContentBlock, Message, SessionLine
 
 API_ERROR = "API error"
-"""The `tool` of the notice that stands for one."""
+"""The `tool` of a notice step that reports an API error."""
 _TURN_ENDS = ("end_turn", "stop_sequence", "max_tokens", "refusal")
-# A hook on a tool may only be echoing the agent's own call.
+# Only these hooks count as instructions. A tool's hook may just echo the agent's own call.
 _HOOKS_THAT_INSTRUCT = ("SessionStart", "UserPromptSubmit")
 _UNTIMED = datetime.datetime.fromtimestamp(0, datetime.UTC)
 
@@ -23,7 +23,7 @@ class Event(NamedTuple):
     step: Step
     at: datetime.datetime = _UNTIMED
     cue: str = ""
-    """What the user or the harness told the agent here. It may be private or the vendor's: never stored."""
+    """Text that the user or the harness gave the agent here. Never stored, as it may be private."""
     before: str | None = None
     """For the result of an edit: the file as it was."""
 
@@ -43,7 +43,7 @@ class StepReader:
         self._now = _UNTIMED
 
     def steps(self, line: Mapping[str, Any]) -> list[Step]:
-        """The steps that one line of a stream settles. A line of an unknown type or shape settles none."""
+        """The steps that one line of a stream completes. An unknown kind of line gives none."""
         try:
             return [event.step for event in self.read(msgspec.convert(line, SessionLine))]
         except msgspec.ValidationError:
@@ -71,7 +71,7 @@ class StepReader:
         return [event._replace(at=self._now) if event.at is _UNTIMED else event for event in events]
 
     def close(self, *, turn_ended: bool = True) -> list[Event]:
-        """The text held back: a reply, unless its response was cut short or went on to call a tool."""
+        """Releases the held text: as a reply if it ended the turn, otherwise as a remark."""
         if not self._held:
             return []
         held, self._held = self._held, []
@@ -108,7 +108,7 @@ class StepReader:
     def _user(self, line: SessionLine, message: Message) -> Iterator[Event]:
         results = [block for block in message.blocks if block.type == "tool_result"]
         texts = [block.text for block in message.blocks if block.type == "text"]
-        said = markup.said_in(text := "\n".join(texts))
+        said = markup.classify(text := "\n".join(texts))
         if line.subagent is None:
             yield from self.close(turn_ended=not results and said.kind != "interruption")
         for block in results:
@@ -118,9 +118,9 @@ class StepReader:
         if line.is_meta or line.is_synthetic:
             yield from self._expansion(line, text)
         elif said.kind == "report" or line.origin is None or line.origin.kind == "human":
-            yield from self._said(said, markup.inside("ide_selection", text))
+            yield from self._user_text(said, markup.inside("ide_selection", text))
 
-    def _said(self, said: markup.Said, selection: str = "") -> Iterator[Event]:
+    def _user_text(self, said: markup.UserText, selection: str = "") -> Iterator[Event]:
         local, self._local_command = self._local_command, False
         self._invoked = said.kind == "command" and not local
         if said.kind == "words" or self._invoked:
@@ -172,7 +172,7 @@ class StepReader:
             case {"type": "queued_command", "prompt": prompt}:
                 if attachment.get("origin", {"kind": "human"}) in ({"kind": "human"}, None):
                     yield from self.close(turn_ended=False)
-                    yield from self._said(markup.said_in(markup.text_in(prompt)))
+                    yield from self._user_text(markup.classify(markup.text_in(prompt)))
             case {"type": "instructions"}:
                 cue = "\n\n".join(markup.instructions_in(attachment).values())
                 yield Event(Step("notice", "Standing instructions were loaded."), cue=cue)
@@ -190,7 +190,7 @@ def _answers(outcome: Any) -> Iterator[Event]:
     match outcome:
         case {"questions": list(questions), "answers": dict(answers)}:
             typed = text = "\n".join(map(str, answers.values()))
-            # To pick one of the agent's own options tells it nothing new.
+            # Picking an option that the agent offered is no hint, so only typed text is kept as the cue.
             for option in (option for asked in questions for option in asked.get("options", [])):
                 typed = typed.replace(option.get("label", ""), "")
             yield Event(Step("prompt", text, tool=QUESTION_TOOL), cue=typed)

@@ -35,5 +35,5 @@ def draft(plan, *then):
     return reply
 
 
-def put_up(plan):
+def submit_plan(plan):
     return [draft(plan), Reply(call("ExitPlanMode"))]

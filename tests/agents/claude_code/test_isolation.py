@@ -54,10 +54,10 @@ def test_a_subscriptions_token_is_added_outside_the_sandbox(run):
 
 
 def test_a_command_has_no_network(run):
-    def knock(request):
+    def use_socket(request):
         return Reply(bash(f"echo hello > /dev/tcp/{request.headers['host'].replace(':', '/')}"))
 
-    done = run([knock, "Done."])
+    done = run([use_socket, "Done."])
 
     assert "Connection refused" in done.results[0]
     assert not {"WebFetch", "WebSearch"} & set(done.server.requests[0].tools)

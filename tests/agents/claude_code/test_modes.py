@@ -1,6 +1,6 @@
 import io
 
-from tests.agents.claude_code.scripts import bash, delegate, draft, put_up, write
+from tests.agents.claude_code.scripts import bash, delegate, draft, submit_plan, write
 from tests.loopback import Reply, call
 from xolo.model.owner import APPROVAL
 from xolo.runs.owners import NEUTRAL_ANSWER, InteractiveOwner, ScriptedOwner
@@ -35,7 +35,7 @@ def test_accept_edits_asks_only_about_commands(run):
 
 
 def test_nothing_is_written_until_the_corrected_plan_is_approved(run, home):
-    class Watchful(ScriptedOwner):
+    class InspectingOwner(ScriptedOwner):
         def review(self, plan):
             seen.append((plan, [path.name for path in home.rglob("early.*")]))
             return super().review(plan)
@@ -43,12 +43,12 @@ def test_nothing_is_written_until_the_corrected_plan_is_approved(run, home):
     seen = []
     script = [
         Reply(SCRIBBLE, write("early.md"), bash("python3 -c \"open('/tmp/note', 'w').write('kept')\"")),
-        *put_up("Cash basis."),
+        *submit_plan("Cash basis."),
         draft("Accrual basis.", call("ExitPlanMode"), write("eager.md")),
         Reply(write("report.md"), bash("cat /tmp/note")),
         "Done.",
     ]
-    done = run(script, mode="plan", owner=Watchful("Use accruals."), settings=PYTHON_ALLOWED)
+    done = run(script, mode="plan", owner=InspectingOwner("Use accruals."), settings=PYTHON_ALLOWED)
 
     assert done.status == "completed"
     assert seen == [("Cash basis.", []), ("Accrual basis.", [])]
@@ -89,7 +89,7 @@ def test_a_harness_cannot_spoil_plan_mode(run):
     settings = {"plansDirectory": "./plans", "disableAllHooks": True, "sandbox": {"enabled": True}}
     settings["permissions"] = {"defaultMode": "acceptEdits", "allow": ["ExitPlanMode"]}
     settings["env"] = {"ANTHROPIC_BASE_URL": "https://localhost"}
-    script = [*put_up("One."), *put_up("Two."), Reply(bash("touch report.md")), "Done."]
+    script = [*submit_plan("One."), *submit_plan("Two."), Reply(bash("touch report.md")), "Done."]
     done = run(script, mode="plan", correction="Again.", settings=settings)
 
     assert done.texts("plan", "reply") == ["One.", "Two.", "Done."]

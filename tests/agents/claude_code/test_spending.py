@@ -6,7 +6,7 @@ from tests.agents.claude_code.scripts import bash, delegate, served
 from tests.loopback import Failure, Reply, usage
 from xolo.model.recorder import Recorder, Stop
 from xolo.pricing.cost import price
-from xolo.provider.proxy.relay import SIDE_CALL
+from xolo.provider.stream import SIDE_CALL
 
 OWN_REQUEST = """
 import os, socket
@@ -109,14 +109,14 @@ def test_a_brief_that_never_reaches_the_model_is_not_scored(run):
 
 
 def test_a_response_that_is_still_arriving_at_the_end_is_paid_for(run):
-    class Impatient(Recorder):
+    class StoppingRecorder(Recorder):
         def check(self):
             if self.transcript.steps[-1].kind == "call":
                 raise Stop("interrupted", "Ctrl-C.")
 
     done = run(
         [Reply(bash("sleep 100"), "More to co", cut="stall")],
-        recorder=Impatient(),
+        recorder=StoppingRecorder(),
         settings={"permissions": {"allow": ["Bash"]}},
     )
 

@@ -11,8 +11,8 @@ from xolo.inputs.portable import SETTINGS
 _MEMORY = re.compile(r"(\.claude/)?CLAUDE\.md|\.claude/rules/.*\.md")
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
-# Claude Code acts on these by itself. Any other file only lies in the workspace, for both agents.
-_CLAUDE_CODES_OWN = re.compile(r"\.claude/.*|(.*/)?(CLAUDE|CLAUDE\.local|AGENTS)\.md")
+# Files that Claude Code loads by itself. Other files are plain workspace files for both agents.
+_LOADED_BY_CLAUDE_CODE = re.compile(r"\.claude/.*|(.*/)?(CLAUDE|CLAUDE\.local|AGENTS)\.md")
 
 
 def memory(harness: Mapping[str, bytes]) -> dict[str, str]:
@@ -31,5 +31,5 @@ def memory(harness: Mapping[str, bytes]) -> dict[str, str]:
 def unhonoured(harness: Mapping[str, bytes]) -> list[str]:
     """Skills, commands, subagents, hooks and the like. A part of the settings is named as file#part."""
     honoured = {SETTINGS, *memory(harness)}
-    files = [name for name in harness if name not in honoured and _CLAUDE_CODES_OWN.fullmatch(name)]
+    files = [name for name in harness if name not in honoured and _LOADED_BY_CLAUDE_CODE.fullmatch(name)]
     return sorted(files) + [f"{SETTINGS}#{part}" for part in read_settings(harness).rest]

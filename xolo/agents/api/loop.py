@@ -51,49 +51,49 @@ class Conversation:
         self.tools = Tools(files, shell, self.gate)
         self.messages: list[Block] = []
         self.request = request_for(task.job, self.gate, files.anchors) | {"messages": self.messages}
-        self.nudged = False
+        self.reminded = False
 
     def run(self) -> None:
         arm = self.task.job.spec.arm
-        self.say("prompt", self.task.job.brief)
+        self.add_user_text("prompt", self.task.job.brief)
         for _ in range(arm.max_turns):
             response = client.respond(self.request, self.task.recorder, endpoint.silence_within(arm.timeout))
-            if self.take(response):
+            if self.handle(response):
                 return
         raise Stop("limit", f"It used all of its {arm.max_turns} turns.")
 
-    def take(self, response: Response) -> bool:
+    def handle(self, response: Response) -> bool:
         """Act on one response. Returns whether the work is done."""
         match response.stop_reason:
             case "refusal":
-                self.keep(response, "remark")
+                self.add_response(response, "remark")
                 raise Stop("api_error", "The model declined to go on (stop reason: refusal).")
             case "model_context_window_exceeded":
-                self.keep(response, "reply")
+                self.add_response(response, "reply")
                 raise Stop("limit", "The conversation filled the model's context window.")
             case "schema_enforcement_failed":
-                self.say("notice", prompt("discarded"))
+                self.add_user_text("notice", prompt("discarded"))
             case _ if response.calls:
-                self.keep(response, "remark")
-                results = [self.answer(call, response) for call in response.calls]
+                self.add_response(response, "remark")
+                results = [self.run_call(call, response) for call in response.calls]
                 self.messages.append({"role": "user", "content": results})
             case "pause_turn":
-                self.keep(response, "remark")
+                self.add_response(response, "remark")
             case "max_tokens":
-                self.keep(response, "reply")
-                self.say("notice", prompt("cut_off"))
-            case _ if not response.text and not self.nudged:
-                self.nudged = True
-                self.say("notice", prompt("empty"))
+                self.add_response(response, "reply")
+                self.add_user_text("notice", prompt("cut_off"))
+            case _ if not response.text and not self.reminded:
+                self.reminded = True
+                self.add_user_text("notice", prompt("empty"))
             case _ if response.text and self.gate.planning:  # a plan given as plain text
-                self.keep(response, "plan")
-                self.say("prompt", self.review(response.text) or APPROVAL)
+                self.add_response(response, "plan")
+                self.add_user_text("prompt", self.review(response.text) or APPROVAL)
             case _:  # end_turn or stop_sequence
-                self.keep(response, "reply")
+                self.add_response(response, "reply")
                 return True
         return False
 
-    def answer(self, block: Block, response: Response) -> Block:
+    def run_call(self, block: Block, response: Response) -> Block:
         """Carry out one call. Whatever goes wrong with it goes back to the model as its result."""
         name, call_id = block["name"], block["id"]
         self.record(Step("call", tool=name, call=call_id, arguments=block["input"]))
@@ -103,7 +103,7 @@ class Conversation:
                 raise calls.ToolError(prompt("call_cut_off"))
             call = calls.parse(block, response.malformed.get(call_id))
             if isinstance(call, calls.ExitPlanMode):
-                result = self.put_up(call.plan)
+                result = self.submit_plan(call.plan)
             else:
                 self.gate.admit(call, call_id)
                 result = self.tools.run(call)
@@ -115,7 +115,7 @@ class Conversation:
         content = [*result.images, {"type": "text", "text": result.text}] if result.images else result.text
         return {"type": "tool_result", "tool_use_id": call_id, "content": content, "is_error": result.failed}
 
-    def put_up(self, plan: str) -> ToolResult:
+    def submit_plan(self, plan: str) -> ToolResult:
         if not self.gate.planning:
             raise calls.ToolError(prompt("not_planning"))
         self.record(Step("plan", plan))
@@ -124,12 +124,12 @@ class Conversation:
         return ToolResult(prompt("corrected", correction=correction) if correction else APPROVAL)
 
     def review(self, plan: str) -> str | None:
-        """The owner's correction, or None once the plan is approved and plan mode is over."""
+        """Returns the owner's correction. If there is none, the plan is approved and plan mode ends."""
         correction = self.task.owner.review(plan)
         self.gate.planning = bool(correction)
         return correction
 
-    def keep(self, response: Response, kind: Kind) -> None:
+    def add_response(self, response: Response, kind: Kind) -> None:
         """Add a response to the conversation just as it came, and its text to the transcript as `kind`."""
         if response.text or response.calls:
             self.messages.append({"role": "assistant", "content": response.content})
@@ -139,6 +139,6 @@ class Conversation:
         if response.text:
             self.record(Step(kind, response.text))
 
-    def say(self, kind: Kind, text: str) -> None:
+    def add_user_text(self, kind: Kind, text: str) -> None:
         self.messages.append({"role": "user", "content": text})
         self.record(Step(kind, text))

@@ -22,5 +22,5 @@ def prompt(which: str, /, **fields: object) -> str:
 
 
 def descriptions(tool: str) -> dict[str, str]:
-    """Of the tool, under `description`, and of each of its arguments."""
+    """The tool's own text under the key `description`, and each argument's under its name."""
     return _wording().tools[tool]

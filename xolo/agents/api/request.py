@@ -1,7 +1,6 @@
-"""All of a request but its messages.
+"""Builds every part of an API request except its messages.
 
-It stays the same for a whole run: a change would void the prompt cache, and the thinking blocks too,
-which are bound to everything before them.
+These parts never change during a run, since that would invalidate the cache and the thinking blocks.
 """
 
 from typing import Any

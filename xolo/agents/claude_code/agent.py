@@ -35,13 +35,13 @@ class ClaudeCode:
                 "Choose another --model or --mode."
             )
         left_out = [f"{SETTINGS}#{key}" for key in keys if key in setup().unhonoured]
-        # Beside a CLAUDE.md, the program does not load it by itself.
+        # When there is a CLAUDE.md, Claude Code loads AGENTS.md only if CLAUDE.md imports it.
         if {"AGENTS.md", "CLAUDE.md"} <= job.harness.keys() and b"AGENTS.md" not in job.harness["CLAUDE.md"]:
             left_out.append("AGENTS.md")
         return left_out
 
     def run(self, task: Task) -> None:
-        # These need the optional SDK and Unix sockets, and `check` must be able to say so.
+        # Imported late, so that `check` can report a missing SDK, or a system without Unix sockets.
         from xolo.agents.claude_code.session import ClaudeCodeSession
         from xolo.provider.proxy.relay import Relay
         from xolo.provider.proxy.server import Proxy

@@ -34,12 +34,12 @@ class PermissionHandler:
     async def decide(
         self, tool: str, arguments: dict[str, Any], context: ToolPermissionContext
     ) -> PermissionResult:
-        """Blocks while a person thinks, so that two subagents never ask at once."""
+        """Blocks the event loop until the owner answers, so that two subagents never ask at once."""
         try:
             if tool == QUESTION_TOOL:
                 return self._answer(arguments)
             if tool == PLAN_TOOL:
-                return self._put_up(arguments.get("plan"))
+                return self._submit_plan(arguments.get("plan"))
             if self.read_only and tool in _EDITS:
                 return PermissionResultDeny(message=_NOT_YET if self.approved else prompt("planning"))
             return self._permit(tool, arguments, context)
@@ -53,7 +53,7 @@ class PermissionHandler:
         self.approved = not correction
         return correction
 
-    def _put_up(self, plan: str | None) -> PermissionResult:
+    def _submit_plan(self, plan: str | None) -> PermissionResult:
         if not plan:  # it never wrote its plan file, so the plan is what it has just said
             last = [step for step in self._recorder.transcript.steps if step.kind in ("remark", "prompt")][-1]
             plan = last.text if last.kind == "remark" else ""
@@ -81,6 +81,6 @@ class PermissionHandler:
         self._recorder.add(
             Step("permission", subject, tool=tool, call=context.tool_use_id, subagent=subagent)
         )
-        # The program would save them in the workspace.
+        # Keep the new rules for this session only, or Claude Code would save them in the workspace.
         standing = [replace(update, destination="session") for update in context.suggestions]
         return PermissionResultAllow(updated_permissions=standing if permission.always else None)

@@ -39,13 +39,10 @@ def setup() -> Setup:
 
 
 def installed() -> Path:
-    """Never the user's own copy, whose version is not the one that Xolo was tested with."""
+    """The path of the SDK's Claude Code. The user's own copy may be an untested version."""
     package = importlib.util.find_spec("claude_agent_sdk")
-    if (
-        package
-        and package.origin
-        and (path := Path(package.origin).with_name("_bundled") / "claude").is_file()
-    ):
+    path = Path(package.origin).with_name("_bundled") / "claude" if package and package.origin else None
+    if path and path.is_file():
         return path
     raise XoloError(
         "The claude-code agent is not installed. Run `make claude-code` in Xolo's folder or, with no such "
@@ -54,13 +51,13 @@ def installed() -> Path:
 
 
 class Program:
-    """Set up for one arm in one sandbox, whose scratch folder is its home."""
+    """Claude Code, configured for one arm. The sandbox's scratch folder is its home."""
 
     def __init__(self, sandbox: Sandbox, arm: Arm) -> None:
         self._sandbox, self._arm = sandbox, arm
         self._config = sandbox.scratch.source / ".claude"
         self._config.mkdir()
-        # In a folder that it was not told to trust, it silently ignores the project's allow rules.
+        # Claude Code silently ignores a project's allow rules unless the folder is marked as trusted.
         trust = {"projects": {sandbox.seen(sandbox.workspace): {"hasTrustDialogAccepted": True}}}
         (self._config / ".claude.json").write_text(json.dumps(trust), encoding="utf-8")
 
@@ -85,7 +82,7 @@ class Program:
             "model": self._arm.model,
             "effort": self._arm.effort,
             "tools": ",".join(fixed.tools),
-            # Here too, because a harness's settings can set the environment.
+            # The environment is repeated here, or a harness's settings could override it.
             "settings": json.dumps(fixed.settings | {"env": fixed.env}),
         }
         options = [f"--{name}={value}" for name, value in chosen.items() if value]
@@ -96,13 +93,13 @@ class Program:
 class Inspection(NamedTuple):
     version: str
     in_mode: bool
-    """Where it cannot run a model in a mode, it silently takes another."""
+    """Whether it started in the arm's mode. It silently picks another if the model lacks that one."""
     faults: list[str]
-    """In the harness's settings. It silently skips what does not pass."""
+    """Errors in the harness's settings, which Claude Code would silently skip."""
 
 
 def inspect(harness: Mapping[str, bytes], arm: Arm) -> Inspection:
-    """Start the program with no way to a model, and ask what it makes of an arm."""
+    """Start Claude Code without API access, and ask which mode and settings it loaded."""
     questions = (
         {"type": "control_request", "request_id": name, "request": {"subtype": name}}
         for name in ("initialize", "get_settings")
@@ -121,19 +118,18 @@ def inspect(harness: Mapping[str, bytes], arm: Arm) -> Inspection:
     answers = (line["response"] for line in lines if line["type"] == "control_response")
     match {answer["request_id"]: answer.get("response") for answer in answers}:
         case {"initialize": dict(started), "get_settings": dict(settings)}:
+            written = json.loads(decode(harness.get(SETTINGS, b"")).strip() or "{}")
+            errors = [f"{fault['path']}: {fault['message']}" for fault in settings.get("errors", ())]
             return Inspection(
                 version=started["claude_code_version"],
                 in_mode=started["current_permission_mode"] == setup().modes[arm.mode],
-                faults=[f"{fault['path']}: {fault['message']}" for fault in settings.get("errors", ())]
-                or _dropped_hooks(
-                    json.loads(decode(harness.get(SETTINGS, b"")).strip() or "{}"), settings["effective"]
-                ),
+                faults=errors or _dropped_hooks(written, settings["effective"]),
             )
     raise XoloError(f"Claude Code does not start in the sandbox ({stderr_tail(done.stderr)}).")
 
 
 def _dropped_hooks(written: dict[str, Any], loaded: dict[str, Any]) -> list[str]:
-    """It reports no error for a hook whose event or type is misspelled."""
+    """Hooks that were written but not loaded. Claude Code drops a misspelled one without an error."""
 
     def counts(settings: dict[str, Any]) -> Counter[str]:
         found: Counter[str] = Counter()

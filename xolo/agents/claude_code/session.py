@@ -1,4 +1,4 @@
-"""One run's conversation with the program, from the brief to the last reply."""
+"""One run's conversation with Claude Code, from the brief to the last reply."""
 
 import asyncio
 import uuid
@@ -30,13 +30,13 @@ from xolo.sessions.calls import PLAN_TOOL
 from xolo.sessions.steps import StepReader
 
 _POLL_SECONDS = 0.05
-# The lines are a poorer source for these: the plan on one may be the draft before the one put up.
+# Claude Code's output is not used for these steps, because it may show an earlier draft of the plan.
 _RECORDED_BY_THE_HANDLER = ("plan", "prompt", "permission")
-_OUTGROWN = {"prompt_too_long", "blocking_limit", "rapid_refill_breaker", "model_context_window_exceeded"}
+_CONTEXT_FULL = {"prompt_too_long", "blocking_limit", "rapid_refill_breaker", "model_context_window_exceeded"}
 
 
 class ClaudeCodeSession:
-    """Each prompt has a process of its own, because a mount cannot become writable under a running one."""
+    """Starts a process for each prompt, because a running sandbox's workspace cannot be made writable."""
 
     def __init__(self, task: Task, program: Program, proxy: Proxy, credential: Credential) -> None:
         self._task, self._program, self._proxy, self._credential = task, program, proxy, credential
@@ -51,7 +51,7 @@ class ClaudeCodeSession:
         prompt, mode = self._task.job.brief, self._task.job.spec.arm.mode
         while mode == "plan":
             plan = await self._take_turn(prompt, mode)
-            # A turn that ends with no approval gave its plan as plain text.
+            # If no plan was approved during the turn, the turn's last text is the plan.
             correction = None if self._permissions.approved else self._permissions.review(plan)
             prompt, mode = (correction, "plan") if correction else (APPROVAL, "default")
         await self._take_turn(prompt, mode)
@@ -72,7 +72,7 @@ class ClaudeCodeSession:
             watch.cancel()
             await process.close()
             self._record(event.step for event in self._steps.close(turn_ended=False))
-        return self._judge(ending, process)
+        return self._final_text(ending, process)
 
     async def _exchange(self, process: Process, prompt: str) -> ResultMessage | Exception:
         options = ClaudeAgentOptions(
@@ -103,8 +103,8 @@ class ClaudeCodeSession:
             self._stop = self._permissions.stop or self._proxy.stop or self._stop
         process.interrupt()
 
-    def _judge(self, ending: ResultMessage | Exception, process: Process) -> str:
-        """The text that ended the turn, or `Stop`. The program itself calls an API error a success."""
+    def _final_text(self, ending: ResultMessage | Exception, process: Process) -> str:
+        """The turn's last text. Raises `Stop` on failure, even an API error labelled "success"."""
         stop = self._permissions.stop or self._proxy.stop or self._stop
         if stop is None or stop.status == "limit":
             self._proxy.relay.require_no_outage()
@@ -115,7 +115,7 @@ class ClaudeCodeSession:
         said = (" ".join(ending.errors or ()) or ending.result or "it gave no reason")[:300].rstrip(".")
         if ending.is_error and self._proxy.relay.stop_reason == "refusal":
             raise Stop("api_error", "The model declined to go on (stop reason: refusal).")
-        if _OUTGROWN & {ending.terminal_reason, self._proxy.relay.stop_reason}:
+        if _CONTEXT_FULL & {ending.terminal_reason, self._proxy.relay.stop_reason}:
             raise Stop("limit", "The conversation filled the model's context window.")
         if ending.is_error:
             raise Stop(

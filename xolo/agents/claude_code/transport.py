@@ -1,7 +1,7 @@
 """Connects the SDK to the program in its sandbox.
 
-The SDK's own transport passes on this process's environment, takes seconds to end a program, and keeps
-its lines to itself.
+The SDK's own transport passes on this process's environment, takes seconds to end a program, and does
+not let us read the program's output.
 """
 
 import asyncio
@@ -17,11 +17,11 @@ from claude_agent_sdk import Transport
 from xolo.agents.claude_code.program import stderr_tail
 
 _LONGEST_LINE = 128 << 20  # a picture or a PDF that a tool read is on one line, twice
-_TIME_TO_SAVE, _TIME_TO_DIE = 30, 5
+_SECONDS_TO_SAVE, _SECONDS_TO_EXIT = 30, 5
 
 
 class Process(Transport):
-    """Tells `listen` each line before the SDK acts on it, so that a call is recorded before its ruling."""
+    """Passes each line to `listen` before the SDK, so that a call is recorded before its permission."""
 
     def __init__(
         self, process: asyncio.subprocess.Process, stderr: IO[bytes], listen: Callable[[dict[str, Any]], None]
@@ -30,7 +30,7 @@ class Process(Transport):
         self._process, self._listen = process, listen
         self._stdin, self._stdout, self._stderr = process.stdin, process.stdout, stderr
         self.stderr_tail = ""
-        """From its standard error, once it is closed."""
+        """The end of its standard error. Set by `close`."""
         logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)  # the run's status tells of failures
 
     @classmethod
@@ -48,7 +48,7 @@ class Process(Transport):
         return cls(process, stderr, listen)
 
     async def connect(self) -> None:
-        """It is already running."""
+        """Nothing to do: `start` has launched the process."""
 
     def is_ready(self) -> bool:
         return self._process.returncode is None
@@ -62,7 +62,7 @@ class Process(Transport):
             if data.startswith(b"{") and data.endswith(b"\n"):
                 self._listen(line := json.loads(data))
                 yield line
-        # Without an error, the SDK would wait a minute for the answers that it is still owed.
+        # Without an error, the SDK would wait a minute for replies to its pending requests.
         raise EOFError
 
     async def end_input(self) -> None:
@@ -72,14 +72,14 @@ class Process(Transport):
         """On Linux this ends the sandbox and all in it at once. On a Mac the program ends its children."""
         with suppress(ProcessLookupError):
             self._process.terminate()
-        asyncio.get_running_loop().call_later(_TIME_TO_DIE, self._kill)
+        asyncio.get_running_loop().call_later(_SECONDS_TO_EXIT, self._kill)
 
     async def close(self) -> None:
-        """Gives it time to save its session, which the next process may resume."""
+        """Waits for Claude Code to save its session, which the next process may resume."""
         await self.end_input()
-        impatience = asyncio.get_running_loop().call_later(_TIME_TO_SAVE, self.interrupt)
+        timer = asyncio.get_running_loop().call_later(_SECONDS_TO_SAVE, self.interrupt)
         await self._process.wait()
-        impatience.cancel()
+        timer.cancel()
         if not self._stderr.closed:
             with self._stderr as stderr:
                 stderr.seek(0)

@@ -1,4 +1,4 @@
-"""Reads what a response cost as its bytes pass, and charges for it exactly once."""
+"""Reads a response's token counts while it is relayed, and charges for it exactly once."""
 
 import threading
 

@@ -15,13 +15,19 @@ from xolo.provider.credentials import Credential
 from xolo.provider.failures import Failure, broken_off, failure_in, retried, unreachable
 from xolo.provider.proxy.meter import Meter
 from xolo.provider.proxy.request import Request
+from xolo.provider.stream import SIDE_CALL
 from xolo.text.redaction import redact
 
-SIDE_CALL = "side call"
-"""Stands as the subagent of a response that is no turn of any agent's, such as a hook's."""
-_WHOLE_RESPONSE = 600.0
-_HOP = {"host", "connection", "keep-alive", "content-length", "transfer-encoding", "content-encoding"}
-_NOT_SENT = {*_HOP, "accept-encoding", "authorization", "x-api-key"}
+_UNSTREAMED_SECONDS = 600.0
+_PER_CONNECTION = {
+    "host",
+    "connection",
+    "keep-alive",
+    "content-length",
+    "transfer-encoding",
+    "content-encoding",
+}
+_NOT_SENT = {*_PER_CONNECTION, "accept-encoding", "authorization", "x-api-key"}
 
 
 class ProxyResponse(NamedTuple):
@@ -35,7 +41,7 @@ class Relay:
 
     def __init__(self, credential: Credential, recorder: Recorder, arm: Arm) -> None:
         self.subagents: dict[str, str] = {}
-        """The name of each, by the id that its requests carry."""
+        """Each subagent's name, by the id that its requests carry."""
         self._failures: dict[str | None, Failure] = {}
         """By a subagent's id, or None for the main agent: why its latest request failed."""
         self._credential, self._recorder, self._max_turns = credential, recorder, arm.max_turns
@@ -45,37 +51,39 @@ class Relay:
         self._closed = threading.Event()
 
     def close(self) -> None:
-        """Responses that are still arriving are charged for as far as they came."""
+        """Charges unfinished responses for the tokens reported so far."""
         self._closed.set()
         for meter in self._meters:
             meter.settle()
         self._client.close()
 
     def require_no_outage(self) -> None:
-        """The program carries on without a subagent that the API failed, and that must not be scored."""
+        """Raises `Stop` if the API failed an agent. Claude Code would go on without a failed subagent."""
         for agent, failure in list(self._failures.items()):
             if failure.status == "api_error" and agent != SIDE_CALL:
                 raise failure.stop()
 
     @property
     def stop_reason(self) -> str | None:
-        """Of the main agent's latest response."""
+        """The stop reason of the main agent's latest response."""
         return next((meter.stop_reason for meter in reversed(self._meters) if meter.subagent is None), None)
 
     def count_tokens(self, path: str, headers: Mapping[str, str], body: bytes) -> ProxyResponse:
-        """It is free, and the program makes an estimate if it fails."""
-        return _whole(self._client.send(self._outgoing(path, headers, body, self._silence)))
+        """Not charged or retried: it is free, and Claude Code makes an estimate if it fails."""
+        return _unstreamed(self._client.send(self._outgoing(path, headers, body, self._silence)))
 
     def message(self, path: str, headers: Mapping[str, str], body: bytes, request: Request) -> ProxyResponse:
         agent = headers.get("x-claude-code-agent-id") if request.tools else SIDE_CALL
         turns = sum(meter.complete and meter.subagent is None for meter in self._meters)
         if agent is None and turns >= self._max_turns:
             raise Stop("limit", f"It used all of its {self._max_turns} turns.")
-        outgoing = self._outgoing(path, headers, body, self._silence if request.stream else _WHOLE_RESPONSE)
+        outgoing = self._outgoing(
+            path, headers, body, self._silence if request.stream else _UNSTREAMED_SECONDS
+        )
         response = retried(lambda: self._attempt(outgoing, agent), self._recorder)
         if not response.is_success:
             self._failures[agent] = self._failure(response)
-            return _whole(response)
+            return _unstreamed(response)
         return ProxyResponse(
             response.status_code, _headers(response), self._metered(response, agent, request.stream)
         )
@@ -94,7 +102,7 @@ class Relay:
             response.read()
         except httpx2.TransportError as error:
             return unreachable(request.url.host, error)
-        # The program mends some refusals itself: it compacts a long conversation, or drops a feature.
+        # Claude Code recovers from some errors itself, as by compacting, so those are passed on to it.
         failure = self._failure(response)
         # A side call's own mistake, such as a model that does not exist, must not end a sweep.
         return failure if failure.transient or (failure.fatal and agent != SIDE_CALL) else response
@@ -121,9 +129,9 @@ class Relay:
 
 
 def _headers(response: httpx2.Response) -> dict[str, str]:
-    return {name: value for name, value in response.headers.items() if name not in _HOP}
+    return {name: value for name, value in response.headers.items() if name not in _PER_CONNECTION}
 
 
-def _whole(response: httpx2.Response) -> ProxyResponse:
-    """A gateway's error may quote the credential back."""
+def _unstreamed(response: httpx2.Response) -> ProxyResponse:
+    """The whole body at once, without the credential, which a gateway's error may quote."""
     return ProxyResponse(response.status_code, _headers(response), iter([redact(response.content)]))

@@ -20,18 +20,18 @@ class Request(Struct):
     mcp_servers: list[Any] = []
 
     @property
-    def reaches_out(self) -> bool:
+    def contacts_other_hosts(self) -> bool:
         """Whether it would have the API contact another host on the sandbox's behalf."""
         server_tools = any(tool.type not in (None, "custom") for tool in self.tools)
-        return server_tools or bool(self.mcp_servers) or any(_links(turn.content) for turn in self.messages)
+        return server_tools or bool(self.mcp_servers) or any(_has_url(turn.content) for turn in self.messages)
 
 
-def _links(content: Any) -> bool:
+def _has_url(content: Any) -> bool:
     match content:
         case list():
-            return any(map(_links, content))
+            return any(map(_has_url, content))
         case {"type": "url"}:
             return True
         case dict():
-            return _links(content.get("content")) or _links(content.get("source"))
+            return _has_url(content.get("content")) or _has_url(content.get("source"))
     return False

@@ -1,4 +1,4 @@
-"""The sandbox's one way out: a Unix socket that serves the Messages API and nothing else."""
+"""The sandbox's only network access: a Unix socket that serves the Messages API and nothing else."""
 
 import socketserver
 import tempfile
@@ -46,30 +46,30 @@ class Proxy(socketserver.ThreadingUnixStreamServer):
 
 
 class _Connection(BaseHTTPRequestHandler):
-    """One request: the end of the connection marks the end of its response."""
+    """Handles one request. Closing the connection marks the end of the response."""
 
     server: Proxy
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Standard error belongs to the progress line."""
+        """Logs nothing, since that would garble the progress display."""
 
     def do_POST(self) -> None:
         try:
             self._send(self._answer())
         except Stop as stop:
-            self._halt(stop)
+            self._stop_run(stop)
         except ConnectionError:
             pass  # the program may be ended at any time
         except Exception as error:
-            self._halt(Stop("failed", f"The proxy broke: {type(error).__name__}: {error}"))
+            self._stop_run(Stop("failed", f"The proxy broke: {type(error).__name__}: {error}"))
 
-    def _halt(self, stop: Stop) -> None:
-        """Leaves the request unanswered: given an error, the program would work round it and carry on."""
+    def _stop_run(self, stop: Stop) -> None:
+        """Ends the run without answering, because Claude Code would work round an error and carry on."""
         self.server.stop = self.server.stop or stop
         self.server.closed.wait()
 
     def _send(self, answer: ProxyResponse) -> None:
-        """Reads a response to its end even if nobody listens, since only the end says what it cost."""
+        """Reads to the end even if the client has hung up, since the final token counts come last."""
         with suppress(ConnectionError):
             self.send_response_only(answer.status)
             for name, value in answer.headers.items():
@@ -94,7 +94,7 @@ class _Connection(BaseHTTPRequestHandler):
             request = msgspec.json.decode(body, type=Request)
         except msgspec.DecodeError as error:
             return _refused(400, "invalid_request_error", str(error))
-        if request.reaches_out:
+        if request.contacts_other_hosts:
             return _refused(400, "invalid_request_error", "No other host can be reached from here.")
         headers = {name.lower(): value for name, value in self.headers.items()}
         if route == _MESSAGES:

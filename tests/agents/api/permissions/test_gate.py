@@ -165,13 +165,15 @@ def test_editing_the_settings_gains_nothing(play, workspace):
 
 
 def test_the_owner_can_say_always_or_no_with_a_reason(use, workspace):
-    class Picky(ScriptedOwner):
+    class SelectiveOwner(ScriptedOwner):
         def permit(self, tool, subject):
             asked.append(subject)
             return Permission(granted="touch" not in subject, always=True, reason="Not now.")
 
     asked = []
-    results = use(*(call("Bash", command=c) for c in ("echo 1", "echo 2", "echo 3; touch x")), owner=Picky())
+    results = use(
+        *(call("Bash", command=c) for c in ("echo 1", "echo 2", "echo 3; touch x")), owner=SelectiveOwner()
+    )
 
     assert asked == ["echo 1", "echo 3; touch x"]
     assert [result.text for result in results] == ["1", "2", "Denied by the owner. Not now."]

@@ -117,9 +117,10 @@ def test_a_page_with_no_text_is_shown(play, workspace, monkeypatch):
     assert isinstance(cover["content"], str)
 
 
-def test_parsing_is_ended_when_it_takes_too_long(use, workspace, monkeypatch):
+def test_parsing_is_ended_when_it_takes_too_long(use, workspace, monkeypatch, tmp_path):
     monkeypatch.setattr(handlers, "PARSING_SECONDS", 0.1)
-    monkeypatch.setattr(handlers, "_program", lambda name: "import time; time.sleep(99)")
+    (tmp_path / "image.py").write_text("import time; time.sleep(99)", encoding="utf-8")
+    monkeypatch.setattr(handlers, "PARSERS", tmp_path)
     Image.new("L", (9, 9)).save(workspace / "a.png")
 
     assert "took more than" in use(read("a.png"))[0].text

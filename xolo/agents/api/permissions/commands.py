@@ -1,4 +1,4 @@
-"""Takes a line of Bash apart into the simple commands and the files that permission rules speak of."""
+"""Parses a Bash line into what permission rules check: its commands, and the files that they use."""
 
 import functools
 import itertools
@@ -41,7 +41,7 @@ class SimpleCommand(NamedTuple):
 
     written: str
     words: list[str]
-    """As written, without the assignments and wrappers before them."""
+    """Without leading assignments and wrappers: `X=1 nice rm a` gives `rm a`."""
     assigns: bool
 
     @property
@@ -54,7 +54,7 @@ class SimpleCommand(NamedTuple):
 
     @property
     def plain(self) -> str:
-        """Also without quotes, the program's folder or a runner: none gets a command past a deny rule."""
+        """As a deny rule sees it, so that no disguise gets past: `sudo /bin/rm "a"` gives `rm a`."""
         words = [_unquoted(word) for word in self.words]
         while posixpath.basename(words[0]) in _programs().runners:
             if not (inner := list(itertools.dropwhile(_RUNNER_OPTION.fullmatch, words[1:]))):
@@ -77,7 +77,7 @@ class SimpleCommand(NamedTuple):
 class BashLine:
     parses: bool
     commands: list[SimpleCommand] = field(default_factory=list)
-    """Those in pipes, lists, loops and substitutions too."""
+    """Includes the commands in pipes, lists, loops and substitutions."""
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     redirects: list[str] = field(default_factory=list)
@@ -106,7 +106,7 @@ def parse_bash(text: str) -> BashLine:
 
 
 def _nodes(root: Node) -> Iterator[Node]:
-    """In the order in which they are written. Not recursive, because a line can nest deeply."""
+    """Every node, in source order. Not recursive, because a line can nest deeply."""
     waiting = [root]
     while waiting:
         yield (node := waiting.pop())

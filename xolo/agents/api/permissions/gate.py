@@ -1,4 +1,4 @@
-"""The one gate before every tool: deny rules, then ask rules, then allow rules, and then the mode."""
+"""The permission check before every tool call: deny rules, ask rules, allow rules, then the mode."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -21,8 +21,8 @@ class Denied(ToolError):
 
 
 @dataclass
-class _Use:
-    """A call, in the terms of the rules."""
+class _Request:
+    """What the rules need to know about one call."""
 
     tool: str
     subject: str
@@ -32,7 +32,7 @@ class _Use:
 
     @property
     def kinds(self) -> set[str]:
-        """What an answer of "always" stands for: these programs, or all edits, or all reads."""
+        """What the owner allows by answering "always": these programs, all edits, or all reads."""
         if self.line is None:
             return {"edits" if self.writes else "reads"}
         programs = {f"run {command.program}" for command in self.line.commands}
@@ -48,25 +48,25 @@ class Gate:
         """Until a plan is approved, nothing may be written."""
 
     def offers(self, tool: str) -> bool:
-        """A rule that denies a whole tool takes it out of the model's sight."""
+        """Whether to offer this tool to the model. One that a rule denies outright is left out."""
         return not any(rule.covers_tool(tool) for rule in self._rules.deny)
 
-    def lists(self, file: PurePosixPath) -> bool:
-        """Whether a search may take in this file."""
+    def may_search(self, file: PurePosixPath) -> bool:
+        """Whether Glob and Grep may include this file."""
         return not self._covers(self._rules.deny, "Read", file)
 
     def admit(self, call: Action, call_id: str) -> None:
         """Returns if the call may go ahead, having asked the owner if need be. Otherwise raises `Denied`."""
         use = self._use(call)
-        if rule := self._first(self._rules.deny, use, reads=use.reads + use.writes):
+        if rule := self._first_match(self._rules.deny, use, reads=use.reads + use.writes):
             raise Denied(prompt("denied_by_rule", rule=rule.text))
         if self.planning and isinstance(call, Write | Edit):
             raise Denied(prompt("planning"))
-        asks = self._first(self._rules.ask, use, reads=use.reads) or not self._free(use)
+        asks = self._first_match(self._rules.ask, use, reads=use.reads) or not self._allowed(use)
         if asks and not use.kinds <= self._always:
             self._ask(use, call_id)
 
-    def _ask(self, use: _Use, call_id: str) -> None:
+    def _ask(self, use: _Request, call_id: str) -> None:
         permission = self._task.owner.permit(use.tool, use.subject)
         if not permission.granted:
             raise Denied(prompt("denied_by_owner", reason=permission.reason))
@@ -74,29 +74,31 @@ class Gate:
         if permission.always:
             self._always |= use.kinds
 
-    def _use(self, call: Action) -> _Use:
+    def _use(self, call: Action) -> _Request:
         tool = type(call).__name__
         if isinstance(call, Bash):
             line = parse_bash(call.command)
-            return _Use(tool, call.command, self._paths(line.reads), self._paths(line.writes), line)
+            return _Request(tool, call.command, self._paths(line.reads), self._paths(line.writes), line)
         name = call.path if isinstance(call, Glob | Grep) else call.file_path
         paths = self._paths([name])
-        return _Use(tool, name, writes=paths) if isinstance(call, Write | Edit) else _Use(tool, name, paths)
+        return (
+            _Request(tool, name, writes=paths)
+            if isinstance(call, Write | Edit)
+            else _Request(tool, name, paths)
+        )
 
     def _paths(self, names: list[str]) -> list[PurePosixPath]:
         """A rule is checked against both a link and the file that it leads to."""
-        return [path for name in names for path in {self._files.spelled(name), self._files.resolve(name)}]
+        return [path for name in names for path in {self._files.as_written(name), self._files.resolve(name)}]
 
-    def _first(
-        self, rules: list[PermissionRule], use: _Use, reads: list[PurePosixPath]
+    def _first_match(
+        self, rules: list[PermissionRule], use: _Request, reads: list[PurePosixPath]
     ) -> PermissionRule | None:
-        """The first deny or ask rule that any part of the call meets."""
+        """The first of these deny or ask rules that matches any part of the call."""
         texts = []
         if rules and use.line:
-            texts = [
-                use.subject.strip(),
-                *(t for c in use.line.commands for t in (c.written, c.bare, c.plain)),
-            ]
+            forms = (text for c in use.line.commands for text in (c.written, c.bare, c.plain))
+            texts = [use.subject.strip(), *forms]
         for rule in rules:
             if (
                 rule.covers_tool(use.tool)
@@ -107,7 +109,7 @@ class Gate:
                 return rule
         return None
 
-    def _free(self, use: _Use) -> bool:
+    def _allowed(self, use: _Request) -> bool:
         """Whether the allow rules or the mode let every part of the call through."""
         if use.line is None:
             return all(self._may_change(path, use.tool) for path in use.writes)

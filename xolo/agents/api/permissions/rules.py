@@ -29,7 +29,7 @@ class PermissionRule:
     @classmethod
     def parse(cls, text: str, *, allows: bool) -> "PermissionRule":
         """Raises ValueError if it is not a rule."""
-        # A rule copied from a web page may hold a space that does not break, and would then match nothing.
+        # A rule copied from a web page may hold a non-breaking space, and would then match nothing.
         if not (shape := _SHAPE.fullmatch(text.replace("\N{NO-BREAK SPACE}", " ").strip())):
             raise ValueError("write Tool or Tool(pattern), as in Bash(rm *) or Read(./secrets/**)")
         tool, pattern = shape[1], None if shape[2] in (None, "", "*") else shape[2]
@@ -38,7 +38,7 @@ class PermissionRule:
 
     @property
     def ignored(self) -> bool:
-        """Claude Code accepts a path for Write, Grep or Glob, but consults those of Edit and Read alone."""
+        """Claude Code accepts `Write(path)`, `Grep(path)` and `Glob(path)`, but never applies them."""
         return self.pattern is not None and self.tool in FAMILIES
 
     def covers_tool(self, tool: str) -> bool:
@@ -66,7 +66,7 @@ class PermissionRule:
 def _gitignore(pattern: str, allows: bool) -> GitIgnoreSpec:
     line = pattern[1:] if pattern.startswith(("//", "~/")) else pattern.removeprefix("./")
     if line.endswith("/**") and line != "/**":
-        # `secrets/**` takes in the folder itself. It denies at any depth, but allows only at the top.
+        # `secrets/**` includes the folder itself. It denies at any depth, but allows only at the top.
         line = line.removesuffix("/**")
         line = f"/{line}" if allows and "/" not in line else line
     return GitIgnoreSpec.from_lines([line], backend="simple")

@@ -31,7 +31,7 @@ class Settings(NamedTuple):
     ask: list[PermissionRule]
     allow: list[PermissionRule]
     rest: list[str]
-    """The keys that these rules leave out, and the rules that are never consulted."""
+    """The settings that the API agent does not apply: other keys, and rules that have no effect."""
 
 
 def read_settings(harness: Mapping[str, bytes]) -> Settings:

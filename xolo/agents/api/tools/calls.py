@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 from xolo.agents.api.prompts import descriptions
 from xolo.provider.stream import Block
 
-Filled = Annotated[str, Meta(min_length=1)]
+NonEmpty = Annotated[str, Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0)]
 
 
@@ -18,18 +18,18 @@ class ToolError(Exception):
 
 
 class Read(Struct):
-    file_path: Filled
+    file_path: NonEmpty
     offset: Count = 1
     limit: Annotated[int, Meta(ge=1)] = 2000
 
 
 class Glob(Struct):
-    pattern: Filled
+    pattern: NonEmpty
     path: str = "."
 
 
 class Grep(Struct):
-    pattern: Filled
+    pattern: NonEmpty
     path: str = "."
     glob: str = "*"
     output_mode: Literal["content", "files_with_matches", "count"] = "content"
@@ -38,24 +38,24 @@ class Grep(Struct):
 
 
 class Write(Struct):
-    file_path: Filled
+    file_path: NonEmpty
     content: str
 
 
 class Edit(Struct):
-    file_path: Filled
-    old_string: Filled
+    file_path: NonEmpty
+    old_string: NonEmpty
     new_string: str
     replace_all: bool = False
 
 
 class Bash(Struct):
-    command: Filled
+    command: NonEmpty
     timeout: Annotated[int, Meta(ge=1)] = 120_000
 
 
 class ExitPlanMode(Struct):
-    plan: Filled
+    plan: NonEmpty
 
 
 Action = Read | Glob | Grep | Write | Edit | Bash
@@ -63,7 +63,7 @@ TOOLS: dict[str, type[Action | ExitPlanMode]] = {t.__name__: t for t in (*get_ar
 
 
 def parse(block: Block, malformed: str | None) -> Action | ExitPlanMode:
-    """The call that a `tool_use` block stands for. `malformed` is its input, if that did not parse."""
+    """Validates a `tool_use` block. `malformed` is its raw input, if that was not valid JSON."""
     name = block["name"]
     if name not in TOOLS:
         raise ToolError(f"There is no tool named {name}.")

@@ -21,6 +21,6 @@ class Excerpt:
     def text(self) -> str:
         if not (left_out := self.size - len(self._head) - len(self._tail)):
             return decode(self._head + self._tail)
-        # Half of a character would make all the rest look like another encoding than UTF-8.
+        # Drop a character that the cut split, or `decode` would not recognise the text as UTF-8.
         head, tail = self._head.rstrip(_CONTINUATIONS).rstrip(_LEADS), self._tail.lstrip(_CONTINUATIONS)
         return f"{decode(head)}\n[... {left_out:,} bytes left out ...]\n{decode(tail)}"

@@ -33,8 +33,8 @@ class Files:
         self._roots = {PurePosixPath(sandbox.seen(mount)): mount.source for mount in mounts}
         self.anchors = Anchors(*self._roots)
 
-    def spelled(self, name: str) -> PurePosixPath:
-        """The absolute path as it is written, links unfollowed."""
+    def as_written(self, name: str) -> PurePosixPath:
+        """The absolute path, without following links."""
         return PurePosixPath(os.path.normpath(self._absolute(name)))
 
     def resolve(self, name: str) -> PurePosixPath:
@@ -53,14 +53,14 @@ class Files:
         return path
 
     def shown(self, path: PurePosixPath) -> str:
-        """As the model is told it. A name that is not UTF-8 could not be sent."""
+        """The path to show the model. Bytes that are not UTF-8 are replaced, since the API refuses them."""
         workspace = self.anchors.workspace
         name = str(path.relative_to(workspace) if path.is_relative_to(workspace) else path)
         return name.encode(errors="replace").decode()
 
     @contextmanager
     def open(self, path: PurePosixPath, mode: Literal["rb", "wb"]) -> Iterator[BinaryIO]:
-        """A regular file, by its resolved path."""
+        """Opens a resolved path. Raises ToolError unless it is a regular file."""
         if path in self._roots:
             raise ToolError(f"{path} is a folder, not a file.")
         flags = os.O_RDONLY if mode == "rb" else os.O_WRONLY | os.O_CREAT | os.O_TRUNC
@@ -98,8 +98,8 @@ class Files:
             return self.anchors.home / name[2:]
         return self.anchors.workspace / name
 
-    def _placed(self, path: PurePosixPath) -> tuple[Path, tuple[str, ...]]:
-        """The folder of this machine that holds a path, and the way down from it."""
+    def _on_host(self, path: PurePosixPath) -> tuple[Path, tuple[str, ...]]:
+        """The real folder behind a sandbox path's mount, and the path's parts below that folder."""
         for root, source in self._roots.items():
             if path.parts[: len(root.parts)] == root.parts:
                 return source, path.parts[len(root.parts) :]
@@ -107,14 +107,14 @@ class Files:
 
     def _link_target(self, path: PurePosixPath) -> PurePosixPath | None:
         try:
-            source, parts = self._placed(path)
+            source, parts = self._on_host(path)
             return PurePosixPath(source.joinpath(*parts).readlink())
         except (ToolError, OSError):
             return None
 
     @contextmanager
     def _folder(self, path: PurePosixPath, make: bool = False) -> Iterator[int]:
-        source, parts = self._placed(path)
+        source, parts = self._on_host(path)
         if len(parts) > MAX_DEPTH:
             raise ToolError(f"That path is more than {MAX_DEPTH} folders deep.")
         flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW

@@ -1,4 +1,4 @@
-"""Patterns for paths, matched in a time that no pattern can blow up."""
+"""Glob matching that stays fast whatever pattern the model sends."""
 
 import itertools
 import re

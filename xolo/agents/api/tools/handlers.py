@@ -1,7 +1,6 @@
-"""What each tool does, once the gate has let its call through."""
+"""What each tool does, once its call is permitted."""
 
 import errno
-import functools
 import os
 import platform
 import re
@@ -18,15 +17,16 @@ from xolo.agents.api.tools.shell import MAX_PRINTED, MAX_SHOWN, Shell
 from xolo.provider.stream import Block
 
 MAX_FILE = 8_000_000
-"""Bytes of a file that Read and Edit take in."""
+"""The most bytes of a file that Read and Edit load."""
 MAX_READ = 100_000
-"""Characters that one Read gives."""
+"""The most characters that one Read returns."""
 MAX_PAGES_SHOWN = 10
 MAX_COMMAND_SECONDS = 600
 PARSING_SECONDS = 30
+PARSERS = Path(__file__).with_name("sandboxed")
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp")
-# As the programs in sandboxed/ print them.
-_BARE_PAGE = re.compile(r"--- page (\d+) ---\n\d+\t\(This page has no text")
+# These match the output of the programs in sandboxed/.
+_PAGE_WITHOUT_TEXT = re.compile(r"--- page (\d+) ---\n\d+\t\(This page has no text")
 _IMAGE = re.compile(r"^(image/\w+) ([A-Za-z0-9+/=]+)$", re.MULTILINE)
 _GREP_MODES = {"content": "-n", "files_with_matches": "-l", "count": "-c"}
 
@@ -43,7 +43,7 @@ class Access(Protocol):
     planning: bool
     """Nothing may be written yet."""
 
-    def lists(self, file: PurePosixPath) -> bool:
+    def may_search(self, file: PurePosixPath) -> bool:
         """Whether a search may include this file."""
 
 
@@ -94,9 +94,9 @@ class Tools:
         return ToolResult(_numbered(text, call) + (rest if size > MAX_FILE else ""))
 
     def _pdf(self, call: Read, path: PurePosixPath) -> ToolResult:
-        """Claude Code's Read shows a scan, so this one does too."""
+        """The PDF's text, with a picture of each page that has none, as Claude Code's Read gives."""
         text = _numbered(self._parsed("pdf", path), call)
-        if not (bare := _BARE_PAGE.findall(text)):
+        if not (bare := _PAGE_WITHOUT_TEXT.findall(text)):
             return ToolResult(text)
         pages = bare[:MAX_PAGES_SHOWN]
         rest = " Use offset to see those of later pages." if len(bare) > len(pages) else ""
@@ -110,8 +110,9 @@ class Tools:
         return tuple({"type": "image", "source": source} for source in sources)
 
     def _parsed(self, program: str, path: PurePosixPath, *pages: str, keep: int = MAX_FILE) -> str:
-        command = shlex.join(["python", "-I", "-W", "ignore", "-c", _program(program), str(path), *pages])
-        output, status = self._inside(command, keep=keep)
+        source = (PARSERS / f"{program}.py").read_text(encoding="utf-8")
+        command = shlex.join(["python", "-I", "-W", "ignore", "-c", source, str(path), *pages])
+        output, status = self._run_sandboxed(command, keep=keep)
         if status:
             cause = output.strip().rpartition("\n")[2][:300]
             raise ToolError(f"{self._files.shown(path)} cannot be read: {cause}")
@@ -123,27 +124,26 @@ class Tools:
         return ToolResult(listing.text() or "No file matches.")
 
     def _grep(self, call: Grep, path: PurePosixPath) -> ToolResult:
-        """In the sandbox, where a runaway expression can be ended."""
+        """Runs grep in the sandbox, where a very slow expression can be killed."""
         if not (names := self._matching(path, call.glob)):
             return ToolResult("No file matches.")
         syntax = "-E" if platform.system() == "Darwin" else "-P"
         words = ["grep", "-H", syntax, _GREP_MODES[call.output_mode], "-e", call.pattern]
         words += ["-i"] * call.ignore_case + [f"-C{call.context}"] * bool(call.context)
-        output, status = self._inside(f"printf '%s\\0' {shlex.join(names)} | xargs -0 {shlex.join(words)} --")
-        return ToolResult(
-            output.rstrip() or "No line matches.", failed=bool(status) and output.startswith("grep: ")
+        output, status = self._run_sandboxed(
+            f"printf '%s\\0' {shlex.join(names)} | xargs -0 {shlex.join(words)} --"
         )
+        failed = bool(status) and output.startswith("grep: ")
+        return ToolResult(output.rstrip() or "No line matches.", failed)
 
     def _matching(self, path: PurePosixPath, pattern: str) -> list[str]:
         def parts(file: PurePosixPath) -> list[str]:
-            return (
-                str(file).split("/")
-                if pattern[:1] == "/"
-                else list(file.relative_to(path).parts or [file.name])
-            )
+            if pattern.startswith("/"):
+                return str(file).split("/")
+            return list(file.relative_to(path).parts or [file.name])
 
         files = (file for file in self._files.under(path) if glob_matches(pattern, parts(file)))
-        return [self._files.shown(file) for file in files if self._access.lists(file)]
+        return [self._files.shown(file) for file in files if self._access.may_search(file)]
 
     def _write(self, path: PurePosixPath, data: bytes) -> ToolResult:
         with self._files.open(path, "wb") as file:
@@ -168,7 +168,7 @@ class Tools:
             raise ToolError(f"old_string occurs {count} times. Add text around it, or set replace_all.")
         return self._write(path, data.replace(old, new))
 
-    def _inside(self, command: str, keep: int = MAX_SHOWN) -> tuple[str, int]:
+    def _run_sandboxed(self, command: str, keep: int = MAX_SHOWN) -> tuple[str, int]:
         return self._shell.run(
             command, writable=not self._access.planning, seconds=PARSING_SECONDS, keep=keep
         )
@@ -184,13 +184,5 @@ def _numbered(text: str, call: Read) -> str:
     if len(shown) > MAX_READ:
         shown = shown[:MAX_READ].rpartition("\n")[0] or f"{shown[:MAX_READ]}[... the line goes on]"
     last = first + shown.count("\n")
-    return (
-        shown
-        if last == len(lines)
-        else f"{shown}\n[Lines {first} to {last} of {len(lines)}. Use offset for more.]"
-    )
-
-
-@functools.cache
-def _program(name: str) -> str:
-    return (Path(__file__).with_name("sandboxed") / f"{name}.py").read_text(encoding="utf-8")
+    more = f"\n[Lines {first} to {last} of {len(lines)}. Use offset for more.]"
+    return shown if last == len(lines) else shown + more

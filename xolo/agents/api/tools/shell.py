@@ -1,4 +1,4 @@
-"""Runs a run's commands in one sandbox, which costs ten times as much to start as a command does."""
+"""Runs all of a run's commands in one sandbox, because starting one costs as much as ten commands."""
 
 import os
 import secrets
@@ -7,9 +7,7 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from generator.text import decode
 from xolo.agents.api.tools.calls import ToolError
@@ -22,13 +20,8 @@ MAX_SHOWN = 30_000
 MAX_PRINTED = 64_000_000
 """Bytes of output past which a command is ended."""
 _POLL_SECONDS = 0.25
-_PARTING = 1.0
+_EXIT_SECONDS = 1.0
 _STATUS_WIDTH = 3
-
-
-class Finished(NamedTuple):
-    output: str
-    status: int
 
 
 class Shell:
@@ -37,8 +30,8 @@ class Shell:
         self._process: subprocess.Popen[bytes] | None = None
         self._writable = False
 
-    def run(self, command: str, *, writable: bool, seconds: float, keep: int = MAX_SHOWN) -> Finished:
-        """Raises ToolError, having ended every process, if it takes too long or prints too much."""
+    def run(self, command: str, *, writable: bool, seconds: float, keep: int = MAX_SHOWN) -> tuple[str, int]:
+        """The output and exit status. If it is too slow or too long, kills it and raises ToolError."""
         if writable != self._writable:
             self.close()
         process = self._process or self._start(writable)
@@ -46,26 +39,27 @@ class Shell:
         try:
             status = self._exchange(process, command, output, seconds)
         except BaseException:
-            self.close(patience=0)
+            self.close(grace=0)
             raise
-        return Finished(output.text(), status)
+        return output.text(), status
 
-    def close(self, patience: float = _PARTING) -> None:
-        """End the sandbox and all that still runs in it. One that ends by itself has its CPU time counted."""
+    def close(self, grace: float = _EXIT_SECONDS) -> None:
+        """Kill the sandbox, after `grace` seconds to exit: only then is its CPU time counted."""
         process, self._process = self._process, None
         if process and process.stdin:
             with process:
                 with suppress(BrokenPipeError):
                     process.stdin.close()
-                _drain(process, patience)
+                _drain(process, grace)
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
-                _drain(process, _PARTING)
+                _drain(process, _EXIT_SECONDS)
 
     def _start(self, writable: bool) -> subprocess.Popen[bytes]:
         self._writable = writable
+        script = Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
         self._process = process = subprocess.Popen(
-            self._sandbox.script(_script(), writable=writable),
+            self._sandbox.script(script, writable=writable),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -112,11 +106,6 @@ class Shell:
                 continue
             output.add(held)
             raise ToolError(f"{output.text().rstrip()}\n{reason}.".lstrip())
-
-
-@cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
 
 
 def _read(process: subprocess.Popen[bytes], seconds: float) -> bytes | None:

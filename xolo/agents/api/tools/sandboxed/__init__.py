@@ -1,1 +1,1 @@
-"""Programs whose text is run in the sandbox, so that a bad file can hang or exhaust nothing else."""
+"""File parsers that run inside the sandbox, so that a bad file cannot hang Xolo or fill its memory."""
