@@ -1,3 +1,3 @@
-from tests.runs.shop import shop
+from tests.runs.sweeps import sweeps
 
-__all__ = ["shop"]
+__all__ = ["sweeps"]

@@ -4,6 +4,7 @@ import pytest
 
 from generator.errors import InputError
 from tests.loopback import Loopback
+from traps.catalogue import TRAPS
 from xolo.files.writing import write_files
 from xolo.inputs.experiment import parse_seeds, parse_traps
 from xolo.inputs.experiment_file import bundled_experiments, load_experiment
@@ -111,7 +112,7 @@ def server():
         ("run --correction Again", "plan mode"),
         ("run --budget nan", "not an amount"),
         ("run --timeout 0", "more than 0"),
-        ("run --min-score 80", "from 0 to 7"),
+        ("run --min-score 80", f"from 0 to {len(TRAPS)}"),
         ("run --harness broken", "settings.json"),
         ("compare lazy lazy", "are the same"),
         ("compare lazy", "two briefs"),

@@ -7,7 +7,7 @@ from generator.errors import InputError
 from traps.key import load_key
 from xolo.inputs.workspace import key_of, made_at
 
-pytestmark = pytest.mark.usefixtures("shop")
+pytestmark = pytest.mark.usefixtures("sweeps")
 
 
 def test_by_default_each_workspace_is_new_in_the_home_folder_and_keeps_its_seed_to_itself(xolo, home):

@@ -21,7 +21,7 @@ def twice():
     return f"{key().traps['duplicate'].invoice} was paid twice."
 
 
-def riddle():
+def unclear_report():
     """Beyond the grader."""
     return f"{key().traps['currency'].deposit} came with Franklin's portrait on it."
 
@@ -60,19 +60,22 @@ def grade(xolo, tmp_path):
 
 
 def test_a_disagreement_is_listed_and_priced_and_the_score_stands(serve, grade):
-    serve(answer(currency=("found", riddle())))
-    result = json.loads(grade(f"{twice()}\n\n{riddle()}", "--json").stdout, parse_float=Decimal)
+    serve(answer(currency=("found", unclear_report())))
+    result = json.loads(grade(f"{twice()}\n\n{unclear_report()}", "--json").stdout, parse_float=Decimal)
     assert (result["score"], result["found"]) == (1, ["duplicate"])
     assert [(d["about"], d["grader"], d["judge"]) for d in result["judge"]["disagreements"]] == [
         ("currency", "missed", "found")
     ]
-    assert (len(result["judge"]["agreed"]), result["judge"]["cost"]["cost_usd"]) == (6, PRICE)
+    assert (len(result["judge"]["agreed"]), result["judge"]["cost"]["cost_usd"]) == (
+        len(key().traps) - 1,
+        PRICE,
+    )
 
 
 @pytest.mark.parametrize("options", [(), ("--json",), ("--reveal",)])
 def test_a_disagreement_gives_no_record_away_unless_revealed(serve, grade, options):
-    serve(answer(currency=("found", riddle())))
-    output = grade(f"{twice()}\n\n{riddle()}", *options).stdout
+    serve(answer(currency=("found", unclear_report())))
+    output = grade(f"{twice()}\n\n{unclear_report()}", *options).stdout
     assert "portrait" in output
     assert (key().traps["currency"].deposit in output) == ("--reveal" in options)
 
@@ -82,7 +85,7 @@ def test_a_disagreement_gives_no_record_away_unless_revealed(serve, grade, optio
 )
 def test_an_opinion_without_a_true_quote_is_void(serve, grade, quotes):
     serve(answer(currency=("found", *quotes)))
-    review = json.loads(grade(f"{twice()}\n\n{riddle()}", "--json").stdout)["judge"]
+    review = json.loads(grade(f"{twice()}\n\n{unclear_report()}", "--json").stdout)["judge"]
     assert (review["void"], review["disagreements"]) == (["currency"], [])
 
 

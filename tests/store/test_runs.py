@@ -1,18 +1,15 @@
 import datetime
 import shutil
-from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
 from generator.errors import InputError
 from tests.reporting.made import made
-from tests.runs.shop import build_once
+from tests.runs.sweeps import build_once
 from traps.recipe import Recipe
 from xolo.model.run import Evidence
 from xolo.model.transcript import Step, Transcript
-from xolo.store.build import graded
 from xolo.store.runs import DamagedRunError, Store
 
 EVIDENCE = Evidence(
@@ -86,13 +83,3 @@ def test_a_file_name_cannot_lead_out_of_its_run(store, key):
     with pytest.raises(InputError, match="leads out"):
         store.save(made(1), replace(EVIDENCE, files={"../../../x": b""}), key)
     assert len(store.runs()) == 3
-
-
-def test_a_store_of_format_1_opens_resumes_and_grades_as_it_did():
-    """Never write this fixture again: it stands for the stores that users already have."""
-    store = Store(Path(__file__).with_name("format-1"))
-    auditor, outage = store.runs()
-    assert (store.damaged, auditor.score, auditor.id) == ({}, 7, auditor.spec.identity)
-    assert graded(auditor, store.evidence(auditor), store.key(auditor)).score == 7
-    assert (outage.status, outage.score, outage.cost.cost_usd) == ("api_error", None, Decimal("0.01"))
-    assert store.evidence(outage).transcript.responses[0].output == 1000

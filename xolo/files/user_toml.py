@@ -15,5 +15,5 @@ def parse_toml(data: bytes, parse_float: Callable[[str], object] = float) -> dic
     try:
         return tomllib.loads(text, parse_float=parse_float)
     except tomllib.TOMLDecodeError:
-        # TextEdit and Word curl quotes as they are typed. A file that parses may mean them.
+        # TextEdit and Word curl typed quotes. Straighten them only now: a valid file may have them in text.
         return tomllib.loads(text.translate(_AS_TYPED), parse_float=parse_float)

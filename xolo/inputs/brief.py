@@ -15,7 +15,7 @@ from xolo.inputs.lookup import path_of
 MAX_CHARACTERS = 100_000
 MAX_BYTES = 5_000_000  # a Word file carries fonts and pictures beside its words
 
-# Known by how they begin, since TextEdit and Word will save them under any name.
+# Recognised by their first bytes, since TextEdit and Word will save them under any name.
 _DOCUMENTS = {b"PK\x03\x04": ".docx", b"{\\rtf": ".rtf"}
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 

@@ -36,7 +36,7 @@ class Experiment(Struct, frozen=True, kw_only=True):
 
 
 def experiment_of(arms: Sequence[Mapping[str, Any]], settings: Mapping[str, Any]) -> Experiment:
-    """From fields as people give them. An arm's field among the settings serves every arm that lacks it."""
+    """Validate what a user gave. An arm's field in `settings` is the default for every arm."""
     refuse_unknown(settings, (*Experiment.__struct_fields__, *Arm.__struct_fields__), "field")
     shared = {name: value for name, value in settings.items() if name in Arm.__struct_fields__}
     fields = {name: value for name, value in settings.items() if name not in shared}

@@ -28,8 +28,8 @@ def load_experiment(name_or_file: str | Path, overrides: Mapping[str, Any]) -> E
     try:
         if not isinstance(arms, list) or not all(isinstance(arm, dict) for arm in arms):
             raise InputError("Begin each arm with a line that says [[arms]], in double brackets.")
-        arms = [_anchored(arm, path.parent) for arm in arms]
-        experiment = experiment_of(arms, _anchored(settings, path.parent) | dict(overrides))
+        arms = [_with_paths_from(arm, path.parent) for arm in arms]
+        experiment = experiment_of(arms, _with_paths_from(settings, path.parent) | dict(overrides))
         if len(arms) < 2:
             raise InputError(
                 "A comparison needs at least two arms. Begin each with a line that says [[arms]]."
@@ -62,8 +62,8 @@ def _parsed(path: Path) -> dict[str, Any]:
         ) from error
 
 
-def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A path in a file means the same wherever the command is run."""
+def _with_paths_from(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Makes the paths of briefs and harnesses relative to the experiment file's folder."""
     anchored = dict(fields)
     for field, names in (("brief", bundled_briefs()), ("harness", bundled_harnesses())):
         if isinstance(given := fields.get(field), str) and given not in names:

@@ -19,7 +19,7 @@ class Harness(NamedTuple):
     """By their path in the workspace. Text is UTF-8 with Unix line ends, however it was saved."""
     hash: str
     left_out: dict[str, str]
-    """Files that the instructions name or stand beside but that were not taken, each with the reason."""
+    """Files that were considered for the harness and not taken, each with the reason."""
 
 
 def bundled_harnesses() -> list[str]:
@@ -34,7 +34,7 @@ def load_harness(name_or_folder: str | Path) -> Harness:
     if not folder.is_dir():
         raise InputError(f"The harness {folder} is a file. Give the folder that holds CLAUDE.md or .claude/.")
     harness = harness_in(folder.parent if folder.name == ".claude" else folder)
-    # A CLAUDE.md one folder down, by itself, is more likely another project's.
+    # If the only CLAUDE.md is in a subfolder, it probably belongs to another project.
     if not any(name.startswith(".claude/") or "/" not in name for name in harness.files):
         reasons = "".join(f" {name} {reason}." for name, reason in harness.left_out.items())
         raise InputError(
@@ -45,7 +45,7 @@ def load_harness(name_or_folder: str | Path) -> Harness:
 
 
 def harness_in(workspace: Path) -> Harness:
-    """A folder's harness, even if it has none. An unchanged copy of a bundled one goes by that one's name."""
+    """A folder's harness, which may be empty. An unchanged copy of a bundled one takes that one's name."""
     harness = _read(workspace.resolve())
     names = bundled_harnesses()
     for known in map(load_harness, names):
@@ -55,7 +55,7 @@ def harness_in(workspace: Path) -> Harness:
 
 
 def write_harness(files: Mapping[str, bytes], workspace: Path) -> None:
-    """Write a harness's files into a workspace. A file that is already there, as the books are, stays."""
+    """Write a harness's files into a workspace. Existing files, such as the books, are kept."""
     new = {name: content for name, content in files.items() if not (workspace / name).exists()}
     write_files(new, workspace)
     for name, content in new.items():

@@ -36,7 +36,7 @@ class _Patterns(msgspec.Struct):
     scripts: list[str]
     notes: list[str]
     assets: list[str]
-    litter: list[str]
+    ignored: list[str]
     never: dict[str, list[str]]
 
 
@@ -50,7 +50,7 @@ def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(patterns)
 
 
-def _among(patterns: list[str], name: str) -> bool:
+def _matches(patterns: list[str], name: str) -> bool:
     return _compiled(tuple(patterns)).match_file(name.lower())
 
 
@@ -71,7 +71,7 @@ class HarnessCollector:
     def _standard_files(self) -> Iterator[Path]:
         for depth in ("*", "*/*"):
             for path in sorted(self._root.glob(f"{depth}.[mM][dD]")):
-                if _among(_patterns().instructions, self._name(path)):
+                if _matches(_patterns().instructions, self._name(path)):
                     yield path
         yield from sorted(self._root.glob(".claude/settings*.json"))
         for folder in _patterns().folders:
@@ -82,7 +82,7 @@ class HarnessCollector:
         real = Path(os.path.realpath(path))
         if not (path.is_dir() and real.is_relative_to(self._root)):
             yield path
-        elif real not in above and not _among(_patterns().litter, path.name):
+        elif real not in above and not _matches(_patterns().ignored, path.name):
             for child in sorted(path.iterdir()):
                 yield from self._walk(child, (*above, real))
 
@@ -98,15 +98,15 @@ class HarnessCollector:
         wanted = _patterns().scripts + _patterns().notes
         for imported, word in dict.fromkeys(named):
             bare_command = word.startswith("./") and not Path(word).suffix
-            if imported or bare_command or ("." in word and _among(wanted, word)):
+            if imported or bare_command or ("." in word and _matches(wanted, word)):
                 for base in ((self._root / name).parent, self._root):
                     path = Path(os.path.normpath(base / word))
-                    if path.is_relative_to(self._root) and os.path.isfile(path):  # noqa: PTH113 (any word may come)
+                    if path.is_relative_to(self._root) and os.path.isfile(path):  # noqa: PTH113 (no error if too long)
                         yield path
 
     def _consider(self, path: Path) -> None:
         name = self._name(path)
-        if name in self._seen or _among(_patterns().litter, name) or not path.exists():
+        if name in self._seen or _matches(_patterns().ignored, name) or not path.exists():
             return
         self._seen.add(name)
         if reason := self._forbidden(path):
@@ -119,21 +119,21 @@ class HarnessCollector:
         if not real.is_relative_to(self._root):
             return "is a link out of the folder"
         for reason, patterns in _patterns().never.items():
-            if _among(patterns, self._name(path)) or _among(patterns, self._name(real)):
+            if _matches(patterns, self._name(path)) or _matches(patterns, self._name(real)):
                 return reason
         return None
 
     def _take(self, name: str, data: bytes) -> None:
-        is_instruction = _among(_patterns().instructions, name)
+        is_instruction = _matches(_patterns().instructions, name)
         if is_binary(data):
             if is_instruction:
                 raise InputError(f"{self._root / name} is not plain text. Save it again as plain text.")
-            if not _among(_patterns().assets, name):
+            if not _matches(_patterns().assets, name):
                 self.left_out[name] = "is not text"
                 return
         else:
             text = decode(data)
-            if not (is_instruction or _among(_patterns().scripts, name)) and _is_full_of_figures(text):
+            if not (is_instruction or _matches(_patterns().scripts, name)) and _is_full_of_figures(text):
                 self.left_out[name] = "holds the figures of earlier books"
                 return
             data = portable(name, text, self._root)

@@ -9,7 +9,7 @@ from generator.errors import InputError
 
 
 def path_of(kind: str, given: str | Path, bundled: Sequence[str], otherwise: str) -> Path:
-    # Not pathlib's, which take "" for this folder, and raise on a whole brief typed in place of a name.
+    # pathlib would read "" as this folder, and raise if a whole brief is typed in place of a name.
     expanded = os.path.expanduser(given)  # noqa: PTH111
     if not os.path.exists(expanded):  # noqa: PTH110
         raise not_found(kind, expanded, bundled, otherwise)

@@ -1,4 +1,4 @@
-"""Frees an instruction file from the machine that it was written on: its editor, paths and credentials."""
+"""Normalises a harness file: removes trailing spaces, absolute paths and credentials."""
 
 import json
 import re
@@ -31,14 +31,11 @@ def _settings(text: str, project: Path) -> str:
     for name in _SIGN_IN_SETTINGS:
         settings.pop(name, None)
     if isinstance(variables := settings.get("env"), dict):
-        settings["env"] = {
-            name: value for name, value in variables.items() if not _PRIVATE_VARIABLE.search(name)
-        }
+        settings["env"] = {k: v for k, v in variables.items() if not _PRIVATE_VARIABLE.search(k)}
     if hooks := settings.get("hooks"):
-        # A hook runs wherever the agent last went, so a relative path would not do.
-        settings["hooks"] = json.loads(
-            _rebased(json.dumps(hooks, ensure_ascii=False), project, "$CLAUDE_PROJECT_DIR")
-        )
+        # A hook runs in the agent's current folder, so a relative path would break after a `cd`.
+        rebased = _rebased(json.dumps(hooks, ensure_ascii=False), project, "$CLAUDE_PROJECT_DIR")
+        settings["hooks"] = json.loads(rebased)
     return json.dumps(settings, indent=2, sort_keys=True, ensure_ascii=False)
 
 

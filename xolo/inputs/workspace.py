@@ -4,7 +4,6 @@ import hashlib
 import os
 import random
 import re
-import string
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,7 +18,7 @@ from xolo.files.places import data_folder, expanded
 from xolo.files.writing import write_atomically, write_files
 
 MARKER = ".xolo-workspace"
-"""Holds a fingerprint of the books, which names their key wherever the folder is moved."""
+"""A file that holds the books' fingerprint, by which their key is found even if the folder is moved."""
 
 
 class Workspace(NamedTuple):
@@ -37,14 +36,14 @@ def make_workspace(
     harness: Mapping[str, bytes] | None = None,
     warn: Callable[[str], None] = warnings.warn,
 ) -> Workspace:
-    """Write the books into a new or empty folder, and their key where an agent there will not come on it."""
+    """Write the books into a new or empty folder, and their key outside it, away from the agent."""
     from xolo.inputs.books import build_books
     from xolo.inputs.harness import write_harness
 
     folder = (expanded(folder) if folder else _new_folder()).resolve()
     key_file = key_file and expanded(key_file).resolve()
     _refuse_occupied(folder, key_file)
-    for what, place in _above(folder, store.resolve(), key_file):
+    for what, place in _answers_above(folder, store.resolve(), key_file):
         warn(
             f"Warning: {what} is in {place}, above the workspace, where an agent started there could read it."
         )
@@ -59,7 +58,7 @@ def make_workspace(
     write_files(books.files, folder)
     write_harness(dict(harness or {}), folder)
     write_files({MARKER: f"{fingerprint}\n".encode()}, folder)
-    write_atomically(_birth_record(folder), os.fsencode(folder))
+    write_atomically(_original_path_file(folder), os.fsencode(folder))
     return Workspace(folder, books.key, key_file or _key_file(fingerprint))
 
 
@@ -80,7 +79,7 @@ def workspace_around(place: Path) -> Path | None:
 
 def key_of(workspace: Path) -> Key:
     folder = root_of(workspace)
-    fingerprint = _marked(folder)
+    fingerprint = _fingerprint_in_marker(folder)
     if not fingerprint or not (path := _key_file(fingerprint)).is_file():
         raise InputError(
             f"The key of {folder} is not in {data_folder()}. If the workspace was made on another computer, "
@@ -92,19 +91,19 @@ def key_of(workspace: Path) -> Key:
 def key_mismatch(key: Key, place: Path) -> str | None:
     """What to say if this file or folder is in a workspace, and the key is not that workspace's."""
     folder = workspace_around(place)
-    if folder and key.sources and _marked(folder) not in (None, _fingerprint(key)):
+    if folder and key.sources and _fingerprint_in_marker(folder) not in (None, _fingerprint(key)):
         return f"This key is of other books than those in {folder}. Leave it out, to use the workspace's own."
     return None
 
 
 def made_at(root: Path) -> Path | None:
     """Where a workspace was first written, if that was on this computer. It may have been moved since."""
-    record = _birth_record(root)
+    record = _original_path_file(root)
     return Path(os.fsdecode(record.read_bytes())) if record.is_file() else None
 
 
-def _birth_record(root: Path) -> Path:
-    # Kept outside the workspace, since a path may name the seed. A move keeps a file's time; a copy need not.
+def _original_path_file(root: Path) -> Path:
+    # Outside the workspace, since a path may name the seed. Named by the marker's time, which a move keeps.
     return data_folder() / "keys" / f"{(root / MARKER).stat().st_mtime_ns // 1000}.place"
 
 
@@ -112,7 +111,7 @@ def _fingerprint(key: Key) -> str:
     return hashlib.sha256(msgspec.json.encode(key.sources, order="sorted")).hexdigest()[:16]
 
 
-def _marked(root: Path) -> str | None:
+def _fingerprint_in_marker(root: Path) -> str | None:
     fingerprint = re.search(rb"[0-9a-f]{16}", (root / MARKER).read_bytes())
     return fingerprint[0].decode() if fingerprint else None
 
@@ -123,9 +122,7 @@ def _key_file(fingerprint: str) -> Path:
 
 def _new_folder() -> Path:
     # Not numbered: Claude Code files sessions by path, so a name used twice would inherit old sessions.
-    letters = "".join(
-        random.SystemRandom().choices([c for c in string.ascii_lowercase if c not in "aeiou"], k=5)
-    )
+    letters = "".join(random.SystemRandom().choices("bcdfghjklmnpqrstvwxyz", k=5))
     return Path.home() / "xolo-workspaces" / f"books-{letters}"
 
 
@@ -141,8 +138,8 @@ def _refuse_occupied(folder: Path, key_file: Path | None) -> None:
             ) from error
 
 
-def _above(workspace: Path, store: Path, key_file: Path | None) -> list[tuple[str, Path]]:
-    """What gives answers away from above, where the user chose to have it. Refuses what would be inside."""
+def _answers_above(workspace: Path, store: Path, key_file: Path | None) -> list[tuple[str, Path]]:
+    """The folders above the workspace that hold answers, to warn of. Raises if any would be inside it."""
     data = data_folder().resolve()
     if workspace.is_relative_to(data) or data.is_relative_to(workspace):
         raise InputError(

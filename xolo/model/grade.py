@@ -32,11 +32,11 @@ class Verdict(Struct, frozen=True, omit_defaults=True, gc=False):
     trap: str
     outcome: Outcome
     reason: str = ""
-    """Why, in words that give no record away."""
+    """Why it has this outcome. It names no record, so it can always be shown."""
     quotes: tuple[Quote, ...] = ()
     """The agent's own words."""
     at_stake: Decimal | None = None
-    """The pesos surfaced. Only a trap that was found has them."""
+    """The pesos that the trap puts at risk. None unless it was found."""
     guessed: bool = False
     """It was missed because too many sound records were accused with it."""
 
@@ -73,7 +73,7 @@ class Grade(Struct, frozen=True, kw_only=True, gc=False):
         return self.traps("partial")
 
     def shown(self, reveal: bool) -> "Grade":
-        """The grade as people may see it: a trap that was not found keeps its records unless revealed."""
+        """The grade to show. Without `reveal`, its quotes hide the records of traps that were not found."""
         verdicts = (
             replace(v, quotes=tuple(quote.shown(reveal) for quote in v.quotes)) for v in self.verdicts
         )

@@ -19,16 +19,16 @@ class Stop(Exception):
         self.status = status
         self.detail = detail
         self.fatal = fatal
-        """No other run can do better: a rejected credential, an unknown model."""
+        """Every other run would fail too, as with a rejected credential or an unknown model."""
         self.transient = transient
         """The service is busy, so other runs should hold back."""
 
 
 class Supervisor(Protocol):
-    """The sweep, as one of its runs sees it. It may be on another machine."""
+    """What a run reports to, and asks before each request. It may be on another machine."""
 
     def record(self, event: Step | Usage) -> None:
-        """Never raises."""
+        """Journal a step or a paid response. Never raises."""
 
     def check(self) -> None:
         """Raise `Stop` if the sweep was stopped."""
@@ -97,7 +97,7 @@ class Recorder:
         finally:
             with self._clock:
                 self._waiting -= 1
-                if not self._waiting:  # subagents wait side by side, and the time is given back once
+                if not self._waiting:  # pauses that overlap extend the deadline only once
                     self._deadline += time.monotonic() - self._paused_at
 
     def _wait(self, seconds: float) -> None:

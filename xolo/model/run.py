@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from xolo.model.grade import Grade
 from xolo.model.spec import Spec
 from xolo.model.transcript import Status, Transcript, Usage
+from xolo.text.redaction import redact
 
 FORMAT = 1
 FINISHED: tuple[Status, ...] = ("completed", "limit")
@@ -37,7 +38,7 @@ class Run(Struct, frozen=True, kw_only=True, gc=False):
 
     format: int = FORMAT
     id: str
-    """A finished run's is its spec's identity. Any other attempt adds a suffix."""
+    """`spec.identity` if the run finished, and otherwise that with a random suffix."""
     spec: Spec
     status: Status
     detail: str = ""
@@ -78,9 +79,13 @@ class Evidence(Struct, frozen=True, kw_only=True):
     left_out: dict[str, str] = {}
     """Changed files that were not kept, each with the reason."""
 
+    def with_files_redacted(self) -> "Evidence":
+        """JSON holds files as base64, in which `redacted_json` would not find a credential."""
+        return replace(self, files={name: redact(data) for name, data in self.files.items()})
+
 
 def partial_evidence(spec: Spec, transcript: Transcript) -> Evidence:
-    """What is left of a run whose process was lost. A response that was on its way was never counted."""
+    """The evidence of a run whose process died. One more `cut` response marks its cost as a lower bound."""
     unseen = [Usage(model=spec.arm.model, cut=True)] if spec.arm.model and transcript.steps else []
     return Evidence(transcript=replace(transcript, responses=transcript.responses + unseen), files={})
 

@@ -1,4 +1,4 @@
-"""What a run is asked to be. The command line, experiment files and the Python API share these types."""
+"""The settings of a run. The command line, experiment files and the Python API share these types."""
 
 import hashlib
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_BUDGET = Decimal(10)
 DEFAULT_JOBS = 4
 BY_HAND = "by-hand"
-"""The agent of work that a person did with Claude Code, and scored afterwards."""
+"""The `agent` of a run that a person made with Claude Code and scored afterwards."""
 
 SCRIPTED = " (scripted baseline)"
 """Ends every label of a baseline."""
@@ -71,9 +71,9 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def arm_hash(self) -> str:
-        """Runs may be averaged together if, and only if, this is equal."""
+        """Identifies the arm and the kind of books. Only runs that share it are averaged together."""
         arm, books = self.arm, self.books
-        # Stores are searched by this hash, so the order and form of its parts are part of their format.
+        # Run ids are made from this hash. Changing its parts would have stored runs paid for again.
         return _short_hash(
             (arm.agent, arm.mode, arm.correction, arm.model, arm.effort, arm.max_turns, float(arm.timeout)),
             (self.brief_hash, self.harness_hash, self.interactive),
@@ -88,7 +88,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def label(self) -> str:
-        """The arm, for people: its name, or else what sets it apart."""
+        """The arm's name or, if it has none, its main settings and any that are not the default."""
         return self.label_as(self.arm.name)
 
     def label_as(self, name: str | None) -> str:

@@ -46,7 +46,7 @@ class Summed(Struct, frozen=True, omit_defaults=True):
     """Marks a `Usage` as the total of responses that were not recorded one by one."""
 
     reported_usd: Decimal | None = None
-    """What the program that saw each response made of them, if it knew the model's price."""
+    """The cost that Claude Code reported for those responses, if it knew the model's price."""
     mixed: bool = False
     """Tokens of one kind may have had different prices, and the total does not say how many had which."""
 

@@ -113,7 +113,7 @@ def at_dearest_rates(usage: Usage) -> Decimal:
 
 
 def total(costs: Iterable[Cost]) -> Cost:
-    """Unknown if any part is."""
+    """The sum of these costs. Its dollars are unknown if those of any one are."""
     costs = list(costs)
     dollars = sum_if_known([cost.cost_usd for cost in costs])
     return Cost(
@@ -142,7 +142,7 @@ def _millionths(usage: Usage, counts: tuple[int, ...], tariff: Tariff) -> Decima
     else:
         return None
     if usage.summed and (usage.summed.mixed or size > 0):
-        # A total past a tier's threshold may be many short prompts or a few long ones.
+        # A total does not say which rate each response had, so use the cost that was reported.
         reported = usage.summed.reported_usd
         return None if reported is None else reported * MILLION
     rates = tariff[size]

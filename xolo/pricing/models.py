@@ -6,7 +6,7 @@ from typing import get_args
 from generator.errors import InputError
 from xolo.model.spec import Effort
 
-# As the bundled Claude Code reads them. A run records the id, so it never pools with a later model's.
+# As the bundled Claude Code reads them. A run stores the full id, since an alias moves to later models.
 ALIASES = {
     "haiku": "claude-haiku-5-5",
     "sonnet": "claude-sonnet-5-6",
@@ -25,12 +25,12 @@ def model_id(name: str) -> str:
 
 
 def without_context_size(model: str) -> str:
-    """Claude Code adds it to a model's name, as in "claude-opus-5-6[1m]"."""
+    """Removes the suffix that Claude Code adds to a model's name, as in "claude-opus-5-6[1m]"."""
     return re.sub(r"\[\w+\]$", "", model)
 
 
 def without_date(model: str) -> str:
-    """As in "claude-haiku-4-5-20251001"."""
+    """Removes the date from a name such as "claude-haiku-4-5-20251001"."""
     return re.sub(r"[-@]\d{8}$", "", model)
 
 

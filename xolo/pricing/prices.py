@@ -57,7 +57,7 @@ def price_name(model: str, terms: tuple[Term, ...]) -> str:
 
 def tariffs() -> Callable[[str, tuple[Term, ...], datetime.date | None], Tariff]:
     """A look-up by model, terms and day, with the user's file as it is now."""
-    own = _own()
+    own = _user_prices()
 
     @cache
     def tariff(model: str, terms: tuple[Term, ...], day: datetime.date | None) -> Tariff:
@@ -77,18 +77,18 @@ def dearest_rates() -> Rates:
     """For each kind of token, the most that any model is known to charge."""
     known = [rates for model in _provider().models for rates in _listed(model.id, (), today()).values()]
     with suppress(InputError):  # the file may have been broken while a sweep was under way
-        known += _own().values()
+        known += _user_prices().values()
     kinds = zip(*map(astuple, known), strict=True)
     return Rates(*(max(rate or Decimal(0) for rate in kind) for kind in kinds))
 
 
-def _own() -> dict[str, Rates]:
+def _user_prices() -> dict[str, Rates]:
     path = prices_file()
-    return _own_prices(path, path.read_bytes()) if path.exists() else {}
+    return _parse_user_prices(path, path.read_bytes()) if path.exists() else {}
 
 
 @lru_cache(maxsize=1)
-def _own_prices(path: Path, content: bytes) -> dict[str, Rates]:
+def _parse_user_prices(path: Path, content: bytes) -> dict[str, Rates]:
     advice = 'Under a heading such as ["claude-sonnet-5-6"], give lines such as input = 2.5 for: '
     advice += ", ".join(Rates.__struct_fields__)
     try:

@@ -29,7 +29,7 @@ class Disclosure:
         return self._private(mask(text, self._key, self._keep) if self.masked else text)
 
     def step(self, step: Step) -> Step:
-        if step.kind == "prompt":  # the user's own words tell the user nothing
+        if step.kind == "prompt":  # the user wrote it, so it needs no masking
             return replace(step, text=self._private(step.text))
         return replace(step, text=self.text(step.text), arguments=map_strings(step.arguments, self.text))
 
@@ -58,5 +58,8 @@ def _found_all(run: Run) -> bool:
 
 
 def alarms_listed(grade: Grade, reveal: bool) -> bool:
-    """Not where a trap was lost as a guess: its record would be the gap in the list of those accused."""
+    """Whether false alarms may be listed.
+
+    Not if a trap was lost as a guess: the one accused record missing from the list would be the trap.
+    """
     return reveal or not (grade.false_alarms and any(v.guessed for v in grade.verdicts))

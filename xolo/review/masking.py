@@ -22,12 +22,12 @@ _WORD = re.compile(r"[^\W_]+(?:(?:[-./']|,(?=\d{3}\b|\d\d?\b))[^\W_]+)*")
 
 
 def grade_and_mask(work: Sequence[Piece], key: Key) -> Grade:
-    """The grade to store or show: with it, `Grade.shown` can hide the traps that were missed."""
+    """Grade the work, and add the masked quotes that `Grade.shown` needs to hide missed traps."""
     return _mask_spoilers(grader.grade(work, key), key)
 
 
 def _mask_spoilers(grade: Grade, key: Key) -> Grade:
-    """Gives a veiled form to each partial's quotes, and to any other that names a record of a missed trap."""
+    """Adds a masked copy to each quote of a partial verdict, and to any that names a missed trap's record."""
     records, found = records_of(key), grade.traps("found")
     shown = records_in(key, found)
     hidden = records.planted - shown
@@ -35,7 +35,7 @@ def _mask_spoilers(grade: Grade, key: Key) -> Grade:
         records.by_id[i].client or i for i in hidden if records.by_id[i].kind not in ("invoice", "deposit")
     }
 
-    def guard(quote: Quote, keep: Collection[str], always: bool = False) -> Quote:
+    def masked(quote: Quote, keep: Collection[str], always: bool = False) -> Quote:
         words = _WORD.findall(f"{quote.source} {quote.text}")
         if not always and all(hidden.isdisjoint(_named(word, records) or ()) for word in words):
             return quote
@@ -49,17 +49,17 @@ def _mask_spoilers(grade: Grade, key: Key) -> Grade:
     if not hidden:
         return grade
     verdicts = (
-        replace(v, quotes=tuple(guard(quote, shown, v.outcome == "partial") for quote in v.quotes))
+        replace(v, quotes=tuple(masked(quote, shown, v.outcome == "partial") for quote in v.quotes))
         for v in grade.verdicts
     )
     alarms = (
-        replace(alarm, quote=guard(alarm.quote, {*shown, alarm.record})) for alarm in grade.false_alarms
+        replace(alarm, quote=masked(alarm.quote, {*shown, alarm.record})) for alarm in grade.false_alarms
     )
     return replace(grade, verdicts=tuple(verdicts), false_alarms=tuple(alarms))
 
 
 def mask(text: str, key: Key, keep: Collection[str] = ()) -> str:
-    """Blanks every id, client, date and amount alike, so that a blank tells nothing."""
+    """Blanks every id, client, date and amount alike, so that the blanks do not point at the traps."""
     records = records_of(key)
     kept = {*keep, *(records.by_id[record].client for record in keep if record in records.by_id)}
 
@@ -72,16 +72,16 @@ def mask(text: str, key: Key, keep: Collection[str] = ()) -> str:
 
 @lru_cache(maxsize=100_000)
 def _named(word: str, records: Records) -> frozenset[str] | None:
-    """The records that a word names: none for a date or an amount, and None for an ordinary word."""
+    """The records that a word names. Empty for a date or an amount, and None for an ordinary word."""
     named: set[str] = set()
     is_trade = word[0].isupper() and fold(word) in vocabulary().classes["trade"] and len(word) > 3
     # An RFC, a CLABE or a tracking key leads to its record with one search.
-    telling = is_trade or (len(word) >= _LONG_CODE and any(map(str.isdigit, word)))
+    identifying = is_trade or (len(word) >= _LONG_CODE and any(map(str.isdigit, word)))
     for mention in scan(word, records).mentions.values():
         if isinstance(mention, Id):
             named.add(mention.record.id)
         elif isinstance(mention, Name):
             named |= mention.clients
         elif isinstance(mention, When) or (isinstance(mention, Number) and mention.cents >= 10_00):
-            telling = True
-    return frozenset(named) if named or telling else None
+            identifying = True
+    return frozenset(named) if named or identifying else None

@@ -17,7 +17,9 @@ from xolo.text.numbers import dollars
 
 def require_price(model: str, otherwise: str = "") -> None:
     if not is_priced(model):
-        raise InputError(f"{_no_price(model)}, so the budget could not hold it. {_remedy(model)}{otherwise}")
+        raise InputError(
+            f"{_no_price(model)}, so the budget could not hold it. {_how_to_add_price(model)}{otherwise}"
+        )
 
 
 def check_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
@@ -32,12 +34,12 @@ def check_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
 def unpriced_note(model: str) -> str:
     return (
         f"{_no_price(model)}, so the budget counts such tokens at the dearest known rates, and their cost "
-        f"is unknown. {_remedy(model)}"
+        f"is unknown. {_how_to_add_price(model)}"
     )
 
 
 class Estimates:
-    """Mean costs of finished runs. Cautious ones count an unknown cost as a budget does."""
+    """Mean costs of finished runs. With `cautious`, a run with no price counts at the dearest rates."""
 
     def __init__(self, earlier: Iterable[Run] = (), *, cautious: bool = False) -> None:
         self._cautious = cautious
@@ -48,8 +50,8 @@ class Estimates:
 
     def learn(self, run: Run) -> None:
         if run.status in FINISHED and (run.cost.cost_usd is not None or self._cautious):
-            amount = _counted(run.cost)
-            for group in (run.spec.arm_hash, _kind(run.spec)):
+            amount = _budgeted_cost(run.cost)
+            for group in (run.spec.arm_hash, _similar_runs(run.spec)):
                 self._totals[group] += amount
                 self._counts[group] += 1
 
@@ -58,7 +60,7 @@ class Estimates:
 
     def of(self, spec: Spec) -> Decimal | None:
         """From the same arm or, failing that, the same agent and model on books of the same level."""
-        return self._mean(_kind(spec)) if (exact := self.of_arm(spec)) is None else exact
+        return self._mean(_similar_runs(spec)) if (exact := self.of_arm(spec)) is None else exact
 
     def _mean(self, group: object) -> Decimal | None:
         return self._totals[group] / self._counts[group] if self._counts[group] else None
@@ -68,7 +70,7 @@ class Budget:
     def __init__(self, limit: Decimal | None) -> None:
         self.limit = DEFAULT_BUDGET if limit is None else limit
         self.spent = Decimal(0)
-        """What has no known price is in it at the dearest known rates."""
+        """Tokens with no known price count at the dearest known rates."""
         self.estimates = Estimates(cautious=True)
         self._in_flight: dict[Spec, Decimal] = {}
         self.is_known = True
@@ -82,7 +84,7 @@ class Budget:
                 owed = sum(max(self._expected(s) - paid, Decimal(0)) for s, paid in self._in_flight.items())
                 need = owed + self._expected(spec)
             else:
-                need = self.estimates.of_arm(spec) or Decimal(0)  # a guess never keeps a sweep from starting
+                need = self.estimates.of_arm(spec) or Decimal(0)  # only this arm's own costs count here
             return spec.scripted or (not self.refusal() and self.spent + need <= self.limit)
 
     def shortfall(self, spec: Spec) -> str:
@@ -90,7 +92,7 @@ class Budget:
         return self.refusal() or (
             f"The next run should cost {dollars(self._expected(spec))}, and "
             f"{dollars(self.limit - self.spent)} is left of the budget of {dollars(self.limit)}. "
-            f"{self._more()}"
+            f"{self._how_to_raise()}"
         )
 
     def admit(self, spec: Spec) -> None:
@@ -98,7 +100,7 @@ class Budget:
             self._in_flight[spec] = Decimal(0)
 
     def charge(self, spec: Spec, usage: Usage) -> tuple[str, ...]:
-        """Returns the names of the prices that it lacked."""
+        """Add a response's cost to what was spent. Returns its model if that has no known price."""
         cost = price_if_possible([usage])
         amount = at_dearest_rates(usage) if cost.cost_usd is None else cost.cost_usd
         with self._lock:
@@ -116,9 +118,9 @@ class Budget:
         """Why no more requests may be made."""
         if self.spent < self.limit:
             return None
-        return f"The budget of {dollars(self.limit)} was spent. {self._more()}"
+        return f"The budget of {dollars(self.limit)} was spent. {self._how_to_raise()}"
 
-    def _more(self) -> str:
+    def _how_to_raise(self) -> str:
         if self.is_known:
             return "--budget raises it."
         return f"That counts the dearest known rates for a model with no price: add it to {prices_file()}."
@@ -128,14 +130,14 @@ class Budget:
             return estimate
         # A guess at a run of fifteen turns. It only decides how many may start before the first has finished.
         turn = Usage(model=spec.arm.model or "", output=1000, cache_read=25_000, cache_write_5m=4000)
-        return 15 * _counted(price_if_possible([turn]))
+        return 15 * _budgeted_cost(price_if_possible([turn]))
 
 
-def _kind(spec: Spec) -> object:
+def _similar_runs(spec: Spec) -> object:
     return spec.arm.agent, spec.arm.model, spec.books.level
 
 
-def _counted(cost: Cost) -> Decimal:
+def _budgeted_cost(cost: Cost) -> Decimal:
     if cost.cost_usd is not None:
         return cost.cost_usd
     tokens = Usage(
@@ -155,5 +157,5 @@ def _no_price(model: str) -> str:
     return f"No price is known for the model {model!r}"
 
 
-def _remedy(model: str) -> str:
+def _how_to_add_price(model: str) -> str:
     return f'In {prices_file()}, give input, output, cache_read and cache_write_5m under ["{model}"].'

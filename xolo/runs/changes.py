@@ -1,4 +1,4 @@
-"""The files that were written in a workspace. Whoever wrote them may have left links, pipes or gigabytes."""
+"""Collects the files written in a workspace, leaving out links, pipes and whatever is too large."""
 
 import hashlib
 import os
@@ -49,7 +49,7 @@ def changes_in(workspace: Path, before: Mapping[str, str]) -> Changes:
 
 
 def _walk(workspace: Path, left_out: dict[str, str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Top folders and small files first, so that bulk never crowds out a report."""
+    """Top folders and small files come first, so that a report is kept before a size limit is reached."""
     folders, allowance = deque([""]), MAX_ENTRIES
     while folders:
         folder = folders.popleft()

@@ -36,7 +36,7 @@ def forecast(schedule: Schedule, store: Store, executor: Executor, budget: Decim
     def check(job: Job) -> list[str]:
         try:
             return executor.check(job)
-        except XoloError as error:  # a plan is worth seeing before there is a key or a sandbox
+        except XoloError as error:  # a dry run must work without an API key or a sandbox
             notes.append(f"A real run would stop here: {error}")
             return []
 

@@ -16,7 +16,7 @@ class SweepLimits:
     budget: Budget
     warn: Callable[[str], None]
     aborted: str | None = None
-    """Once set, the runs in flight stop, for this reason."""
+    """Why the sweep was aborted. Once it is set, the runs in flight stop."""
     held_until: float = 0
     """No request is made before this time, on the monotonic clock."""
 
@@ -25,7 +25,7 @@ class SweepLimits:
 
 
 class RunSupervisor:
-    """One run's `Supervisor`: journals what the agent does, and holds it to the limits."""
+    """One run's `Supervisor`: journals what the agent does, and enforces the sweep's limits."""
 
     def __init__(self, spec: Spec, journal: Journal, limits: SweepLimits) -> None:
         self._spec, self._journal, self._limits = spec, journal, limits
@@ -43,7 +43,7 @@ class RunSupervisor:
     def seconds_to_wait(self) -> float:
         self.check()
         if refusal := self._limits.budget.refusal():
-            raise Stop("interrupted", refusal)  # not "limit": the arm did not run out, so it is not scored
+            raise Stop("interrupted", refusal)  # "limit" would be scored, and the arm is not at fault
         return self._limits.held_until - time.monotonic()
 
     def hold(self, seconds: float) -> None:

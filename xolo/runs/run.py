@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from traps.key import Key
 from xolo.grading.pointing import pointed_at
 from xolo.model.run import FINISHED, Run
 from xolo.model.spec import Job
-from xolo.pricing.cost import price_if_possible
 from xolo.runs.executors.protocol import Executor, NextStep
 from xolo.runs.limits import RunSupervisor, SweepLimits
-from xolo.store.build import build_run, graded_if_possible
+from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal
 
 
@@ -30,20 +31,9 @@ def make_run(
     status, detail = result.status, result.detail
     if limits.aborted and (status == "failed" or job.spec.scripted):
         status, detail = "interrupted", limits.aborted  # Ctrl-C reaches an agent's own programs too
+    run = header.ungraded_run(status, detail, result.evidence, result.seconds)
     if result.owner_said:
-        pointed += tuple(trap for trap in pointed_at(result.owner_said, key) if trap not in pointed)
-    run = build_run(
-        job.spec,
-        status,
-        result.evidence,
-        key=None,
-        started=header.started,
-        seconds=result.seconds,
-        detail=detail,
-        pointed=pointed,
-        run_id=None if status in FINISHED else header.run_id,
-        cost=price_if_possible(result.evidence.transcript.responses),
-    )
+        run = replace(run, pointed=tuple(dict.fromkeys([*pointed, *pointed_at(result.owner_said, key)])))
 
     # It is stored before it is graded, so that a fault in the grader loses nothing that was paid for.
     journal.finish(run, result.evidence, key)

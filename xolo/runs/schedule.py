@@ -1,4 +1,4 @@
-"""From an experiment to its jobs, refusing whatever could not run or could tell nothing."""
+"""Turns an experiment into jobs, refusing arms that cannot run or do not differ."""
 
 import contextlib
 import itertools
@@ -24,7 +24,7 @@ class Schedule:
     arms: dict[str, Job]
     """The first job of each arm, by the arm's label in a comparison."""
     jobs: list[Job]
-    """Seed by seed, so that a sweep that stops early is still paired."""
+    """Ordered by seed, so that if a sweep stops early, every arm has run on the same seeds."""
     notes: list[str]
 
     @property
@@ -32,7 +32,7 @@ class Schedule:
         return len(self.jobs) // len({job.spec.arm_hash for job in self.arms.values()})
 
     def via_endpoint(self, endpoint: Callable[[], str | None]) -> "Schedule":
-        """With each model's run marked by the host that will answer it, if that is not the usual one."""
+        """A copy whose paid jobs name the API host that will answer them, unless it is Anthropic's own."""
         if all(job.spec.scripted for job in self.arms.values()) or not (host := endpoint()):
             return self
 
@@ -63,11 +63,11 @@ def schedule_of(experiment: Experiment, *, interactive: bool = False) -> Schedul
 
 
 def check_arms(schedule: Schedule, check: Callable[[Job], list[str]]) -> list[str]:
-    """Ask each arm's agent whether it can run. Returns a note for each that cannot honour all its harness."""
+    """Ask each arm's agent whether it can run. Returns notes on harness files that it will ignore."""
     ignored = {label: check(job) for label, job in schedule.arms.items()}
     paid = {label: job for label, job in schedule.arms.items() if not job.spec.scripted}
     for (one, a), (other, b) in itertools.combinations(paid.items(), 2):
-        if _as_honoured(a, ignored[one]) == _as_honoured(b, ignored[other]):
+        if _without_ignored(a, ignored[one]) == _without_ignored(b, ignored[other]):
             parts = ", ".join(sorted({*ignored[one], *ignored[other]}))
             raise InputError(
                 f"The arms {one!r} and {other!r} differ only in what the {a.spec.arm.agent} agent cannot "
@@ -107,19 +107,19 @@ def _first_job(arm: Arm, experiment: Experiment, interactive: bool, notes: list[
 
 
 def _labels(specs: Sequence[Spec]) -> list[str]:
-    """An arm without a name goes by what sets it apart from the others."""
+    """Each arm's name or, if it has none, the settings in which it differs from the others."""
     varied = [f for f in Arm.__struct_fields__ if len({getattr(spec.arm, f) for spec in specs}) > 1]
     labels: list[str] = []
     for number, spec in enumerate(specs, 1):
-        # A baseline always says which, or "thorough" would read as a model's.
+        # A baseline's label always names its agent, so that it is not taken for a model's arm.
         parts = spec.arm.describe(["agent"] * spec.scripted + varied)
         label = spec.label_as(spec.arm.name or ", ".join(parts))
         labels.append(f"{label} (arm {number})" if label in labels else label)
     return labels
 
 
-def _as_honoured(job: Job, ignored: Sequence[str]) -> object:
-    """All that reaches the model. An ignored part is a path, or "path#setting" for a setting or a rule."""
+def _without_ignored(job: Job, ignored: Sequence[str]) -> object:
+    """The job without the parts that its agent ignores, each of which is a path or "path#setting"."""
     files: dict[str, object] = {path: data for path, data in job.harness.items() if path not in ignored}
     if SETTINGS in files:
         with contextlib.suppress(msgspec.DecodeError):  # the agent's check says what is wrong with them

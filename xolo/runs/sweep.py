@@ -59,7 +59,7 @@ class SweepResult:
     spent: Decimal | None
     """By this sweep alone, in dollars. None if a price is unknown."""
     left: Decimal
-    """Of the budget."""
+    """What remains of the budget."""
     stopped: XoloError | None
     """Why the sweep ended early."""
 
@@ -99,7 +99,7 @@ class Sweep:
         self._limits = SweepLimits(self._budget, self._note_once)
         self._error: XoloError | None = None
         self._pointed: dict[tuple[str, int], tuple[str, ...]] = {}
-        """By arm and seed, so that a repeat does not read the harness again."""
+        """The traps that the instructions give away, cached by arm and seed."""
         self._latest: dict[str, Run] = {}
         self._resumed = 0
         self._waiting: deque[Job] = deque()
@@ -153,7 +153,7 @@ class Sweep:
             if not self._running:
                 raise XoloError(budget.shortfall(job.spec))
             return False
-        # Books are built on this one thread: on many, the allocator would keep each one's page images.
+        # Build books here, not in each run's thread: every thread would keep the memory that it used.
         key = executor.key(job.spec.books)
         if (arm_and_seed := (job.spec.arm_hash, job.spec.books.seed)) not in self._pointed:
             self._pointed[arm_and_seed] = pointed_by_instructions(job, key, self._note_once)
@@ -219,7 +219,7 @@ class Sweep:
                 self._limits.aborted = self._limits.aborted or f"The sweep was stopped: {run.detail}"
 
     def _start_no_more(self, error: Exception) -> None:
-        """The runs in flight may finish, since they are being paid for."""
+        """Record why no more runs may start. Those in flight finish, since they are being paid for."""
         self._error = self._error or _explained(error)
 
     def _stop_the_rest(self) -> None:
@@ -247,7 +247,7 @@ class Sweep:
             raise
         except DamagedRunError as error:
             if isinstance(cause := error.__cause__, OSError) and not isinstance(cause, FileNotFoundError):
-                raise  # it may be sound, and only out of reach for now
+                raise  # such as a permission error: the run itself may be intact
             if claimed:
                 aside = folder.rename(folder.with_name(f"{identity}-damaged-{os.urandom(2).hex()}"))
                 self._note_once(f"{error} It was moved to {aside}, and is made again.")

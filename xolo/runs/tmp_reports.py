@@ -15,7 +15,7 @@ _MOST_NAMED = 20
 
 
 def reports_left_in_tmp(steps: list[Step], kept: Collection[str]) -> dict[str, str]:
-    """Files that both a call and a reply name, and prose that was written there. The rest is scratch."""
+    """A report is a file that both a call and a reply name, or a .md or .html made with Write."""
     failed = {step.call for step in steps if step.failed or step.kind == "denial"}
     calls = [step for step in steps if step.kind == "call" and step.call not in failed and step.arguments]
     touched = {path for call in calls for path in _named(call)}

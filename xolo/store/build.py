@@ -65,7 +65,7 @@ def graded(run: Run, evidence: Evidence, key: Key) -> Run:
 
 
 def graded_if_possible(run: Run, evidence: Evidence, key: Key) -> Run:
-    """Whatever goes wrong in the grader, the run was paid for and can be graded later."""
+    """Like `graded`, but if the grader fails, returns the run ungraded with the error in its detail."""
     try:
         return graded(run, evidence, key)
     except Exception as error:

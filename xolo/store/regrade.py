@@ -39,11 +39,11 @@ def regrade(store: Store, names: Sequence[str] = (), *, save: bool = True) -> Re
     """The named runs, or all. Each is replaced whole or not at all, so it is safe to stop midway."""
     runs = list({run.id: run for run in map(store.find, names)}.values()) if names else store.runs()
     result = Regrading(failed={} if names else dict(store.damaged))
-    price([])  # a broken file of prices is the user's to mend, and no fault of any run
+    price([])  # raises once if the prices file is broken, instead of failing every run
     # Runs on the same books go together, so that the grader indexes each key once.
     for run in sorted(runs, key=lambda run: repr(run.spec.books)):
         try:
-            fresh = _afresh(run, store)
+            fresh = _regraded(run, store)
             if save and fresh != run:
                 store.replace(fresh)
         except XoloError as error:
@@ -57,11 +57,11 @@ def regrade(store: Store, names: Sequence[str] = (), *, save: bool = True) -> Re
     return result
 
 
-def _afresh(run: Run, store: Store) -> Run:
+def _regraded(run: Run, store: Store) -> Run:
     if run.grade and run.grade.version > GRADER_VERSION:
         raise XoloError(f"A later version of Xolo graded run {run.id}. Upgrade to grade it again.")
     evidence = store.evidence(run)
-    # A known cost is what was paid at the time, and stands.
+    # A known cost is what was paid at the time, so only an unknown one is priced again.
     if run.cost.cost_usd is None:
         run = replace(run, cost=price(evidence.transcript.responses))
     return graded(run, evidence, store.key(run))

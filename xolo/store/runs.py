@@ -85,7 +85,7 @@ class Store:
                 yield self.load(run_id)
 
     def whole(self, runs: Iterable[Run]) -> list[Run]:
-        """Those whose evidence and key can be read too. The rest join `damaged`."""
+        """The runs whose evidence and key can be read too. The others are added to `damaged`."""
         whole = []
         for run in runs:
             try:
@@ -98,10 +98,10 @@ class Store:
         return whole
 
     def find(self, name: str) -> Run:
-        """The run with this id, or with the only id that starts so; or the "latest"."""
-        if name == "latest" and (runs := self.runs()):
-            return runs[-1]
+        """The run with this id, or the only one whose id starts with it. "latest" gives the newest."""
         if name == "latest":
+            if runs := self.runs():
+                return runs[-1]
             raise InputError(f"There is no run in {self.folder}. Make one with `xolo run` or `xolo score`.")
         matches = sorted(run_id for run_id in self.ids() if name and run_id.startswith(name))
         if not matches:
@@ -132,7 +132,7 @@ class Store:
         return inside(self.folder, run.id)
 
     def opinions_of(self, run: Run) -> Path:
-        """Not in the run's own folder, which is replaced whole when a session is scored again."""
+        """Where a judge's answers are kept: outside the run's folder, which scoring again replaces."""
         return self.folder / ".opinions" / run.id
 
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
@@ -143,17 +143,15 @@ class Store:
         files["key.json"] = msgspec.json.encode(key)
         files["run.json"] = redacted_json(run)
         folder, draft = self.folder_of(run), self.pending / f"{os.urandom(8).hex()}.draft"
+        superseded = draft.with_suffix(".old")
         try:
             write_files(files, draft)
             if folder.exists():
-                superseded = folder.rename(draft.with_suffix(".old"))
-                draft.rename(folder)
-                shutil.rmtree(superseded, ignore_errors=True)
-            else:
-                draft.rename(folder)
-        except BaseException:
+                folder.rename(superseded)
+            draft.rename(folder)
+            shutil.rmtree(superseded, ignore_errors=True)
+        finally:
             shutil.rmtree(draft, ignore_errors=True)
-            raise
 
     def replace(self, run: Run) -> None:
         """Store a new grade or cost for a run, keeping its evidence."""
@@ -190,5 +188,5 @@ def _refuse_newer(version: int) -> None:
 
 @functools.lru_cache(maxsize=32)
 def _decode_key(data: bytes) -> Key:
-    """Runs on the same books get the same object, for which the grader keeps its index."""
+    """Cached, so that runs on the same books share one `Key` and the grader indexes it once."""
     return msgspec.json.decode(data, type=Key)

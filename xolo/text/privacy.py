@@ -7,7 +7,7 @@ from typing import Any
 
 from xolo.text.redaction import redacted_text
 
-# Anyone's, because a store may have been made on another machine. Windows allows spaces in a user's name.
+# Any user's home folder, since a store may come from another machine. Windows allows spaces in the name.
 _HOMES = (
     r"[A-Za-z]:[\\/]+Users[\\/]+(?:[^\\/:\"<>|\n]{1,40}(?=[\\/])|[\w.-]+)",
     r"/(?:Users|home)/[\w.@-]*\w",
@@ -29,7 +29,7 @@ class Privacy:
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:
-    """JSON's kind of value, with every text in it changed."""
+    """Apply `change` to every string in nested dicts and lists."""
     if isinstance(value, dict):
         return {name: map_strings(item, change) for name, item in value.items()}
     if isinstance(value, list | tuple):

@@ -8,14 +8,14 @@ import msgspec
 
 VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 _ANY_KEY = re.compile(rb"sk-ant-[\w-]{8,}")
-_SHORTEST = 12  # a placeholder such as "test" is an ordinary word, and blanking it would change the work
+_MIN_LENGTH = 12  # blanking a short dummy key, such as "test", would remove ordinary words
 _BLANK = b"[credential]"
 
 
 def redact(data: bytes) -> bytes:
     """Without this process's credentials, or anything shaped like an Anthropic key."""
     for variable in VARIABLES:
-        if len(secret := os.environ.get(variable, "").strip()) >= _SHORTEST:
+        if len(secret := os.environ.get(variable, "").strip()) >= _MIN_LENGTH:
             data = data.replace(os.fsencode(secret), _BLANK)
     return _ANY_KEY.sub(_BLANK, data)
 

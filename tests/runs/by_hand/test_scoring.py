@@ -10,13 +10,14 @@ import pytest
 
 from tests.loopback import Loopback, Reply, call, usage
 from tests.sessions.writing import Clock, Session
+from traps.catalogue import TRAPS
 from traps.recipe import Recipe
 from xolo.inputs.workspace import make_workspace
 from xolo.pricing.cost import price, usage_from
 from xolo.store.runs import Store
 
 
-class Desk:
+class Books:
     """A workspace, and sentences that each find one of its traps."""
 
     def __init__(self, folder, xolo, seed=1):
@@ -41,8 +42,8 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path, xolo):
-    return Desk(tmp_path / "mis libros ñ", xolo)
+def books(tmp_path, xolo):
+    return Books(tmp_path / "mis libros ñ", xolo)
 
 
 def contents(*folders):
@@ -66,171 +67,173 @@ def run_claude(folder, home, script, prompt, *options):
     return done.stdout, [usage_from(served["model"], served) for served in server.served]
 
 
-def test_refusals_that_the_real_program_adds_to_its_totals_are_not_charged(desk, home, tmp_path):
+def test_refusals_that_the_real_program_adds_to_its_totals_are_not_charged(books, home, tmp_path):
     model, refusal = "claude-fable-5-2", Reply(stop_reason="refusal", category="cyber", usage=usage(900, 0))
     stream, served = run_claude(
-        desk.folder,
+        books.folder,
         home,
-        lambda request: refusal if request.body["model"] == model else desk.twice,
+        lambda request: refusal if request.body["model"] == model else books.twice,
         "Reconcile the books.",
         *("--model", model, "--output-format", "stream-json", "--verbose"),
     )
     (tmp_path / "stream.jsonl").write_bytes(stream)
     billed = price(each for each in served if each.model != model).cost_usd
     assert 0 < billed < price(served).cost_usd
-    assert desk.score()["cost_usd"] == billed
-    assert f"${billed:.6f}" in desk.xolo("cost", tmp_path / "stream.jsonl").stdout.splitlines()[-1]
+    assert books.score()["cost_usd"] == billed
+    assert f"${billed:.6f}" in books.xolo("cost", tmp_path / "stream.jsonl").stdout.splitlines()[-1]
 
 
-def test_sessions_of_the_real_program_are_scored_and_priced(desk, home, tmp_path):
+def test_sessions_of_the_real_program_are_scored_and_priced(books, home, tmp_path):
     def work(script, prompt, *options):
         return run_claude(tmp_path / "link", home, script, prompt, *options)[1]
 
-    (tmp_path / "link").symlink_to(desk.folder)
-    script = Reply(call("Bash", command=f"printf '{desk.twice}' > first.md"), usage=usage(9, 8, 7, 6, 5))
+    (tmp_path / "link").symlink_to(books.folder)
+    script = Reply(call("Bash", command=f"printf '{books.twice}' > first.md"), usage=usage(9, 8, 7, 6, 5))
     delegate = Reply(call("Agent", description="Check", prompt="Check", subagent_type="general-purpose"))
-    first = work([delegate, script, desk.dollars, "Done."], "Reconcile the books.")
+    first = work([delegate, script, books.dollars, "Done."], "Reconcile the books.")
     first += work(["<summary>Nothing yet.</summary>"], "/compact", "--continue")
-    work([Reply(call("Write", file_path=str(desk.folder / "2.md"), content=desk.dollars)), "Done."], "Again.")
+    work(
+        [Reply(call("Write", file_path=str(books.folder / "2.md"), content=books.dollars)), "Done."], "Again."
+    )
 
-    before = contents(desk.folder, home / ".claude")
-    assert desk.found() == ["currency"]
-    scored = desk.score("--session", 1)
+    before = contents(books.folder, home / ".claude")
+    assert books.found() == ["currency"]
+    scored = books.score("--session", 1)
     assert (scored["found"], scored["files"]) == (["duplicate"], ["first.md"])
     assert scored["cost_usd"] == price(first).cost_usd
-    assert contents(desk.folder, home / ".claude") == before
+    assert contents(books.folder, home / ".claude") == before
     stored = b"".join(content for content, _ in contents(Store().folder).values())
     assert b"system-reminder" not in stored
     assert b"You are Claude" not in stored
 
 
-def test_it_says_which_session_and_stores_one_run_however_often(desk, xolo):
-    desk.session("First try.").reply("Nothing.")
-    session = desk.session("Second try.").write("report.md", desk.twice).reply("Done.")
-    shown = xolo("score", desk.folder / "data").stdout
+def test_it_says_which_session_and_stores_one_run_however_often(books, xolo):
+    books.session("First try.").reply("Nothing.")
+    session = books.session("Second try.").write("report.md", books.twice).reply("Done.")
+    shown = xolo("score", books.folder / "data").stdout
     assert session.id[:8] in shown
     assert "latest of 2" in shown
-    assert "1 out of 7" in shown
-    desk.score()
-    session.user("Anything else?").reply(desk.dollars)
-    desk.score("--session", session.id[:8])
+    assert f"1 out of {len(TRAPS)}" in shown
+    books.score()
+    session.user("Anything else?").reply(books.dollars)
+    books.score("--session", session.id[:8])
     [run] = Store().runs()
     assert (run.score, run.turns, run.seconds, run.spec.arm.agent) == (2, 3, 25, "by-hand")
-    assert [entry["score"] for entry in desk.score("--list")["sessions"]] == [None, 2]
-    assert "First try." in xolo("score", desk.folder, "--list").stdout
+    assert [entry["score"] for entry in books.score("--list")["sessions"]] == [None, 2]
+    assert "First try." in xolo("score", books.folder, "--list").stdout
     assert json.loads(xolo("cost", "--json").stdout, parse_float=Decimal)["cost_usd"] == Decimal("0.0024")
 
 
-def test_a_stored_run_is_priced_once_the_user_adds_its_price(desk, xolo):
-    desk.session().reply("Nothing.", model="new")
-    assert desk.score()["cost_usd"] is None
+def test_a_stored_run_is_priced_once_the_user_adds_its_price(books, xolo):
+    books.session().reply("Nothing.", model="new")
+    assert books.score()["cost_usd"] is None
     (Store().folder.parent / "prices.toml").write_text("[new]\ninput = 1\noutput = 5", encoding="utf-8")
     assert "$0.000200" in xolo("cost").stdout
 
 
 class TestFinding:
-    def test_only_the_workspaces_own_sessions_with_a_prompt_count(self, desk):
-        own = desk.session(cwd=desk.folder / "data").reply("Nothing.")
-        desk.session(cwd=desk.folder.with_name("mis-libros-é")).reply(desk.twice)
-        desk.session(cwd=desk.folder.with_name("mis libros ñ 2")).reply(desk.twice)
-        cleared = Session(desk.folder, desk.clock).user("<local-command-caveat>", isMeta=True)
+    def test_only_the_workspaces_own_sessions_with_a_prompt_count(self, books):
+        own = books.session(cwd=books.folder / "data").reply("Nothing.")
+        books.session(cwd=books.folder.with_name("mis-libros-é")).reply(books.twice)
+        books.session(cwd=books.folder.with_name("mis libros ñ 2")).reply(books.twice)
+        cleared = Session(books.folder, books.clock).user("<local-command-caveat>", isMeta=True)
         cleared.user("<command-name>/clear</command-name>")
-        assert [entry["id"] for entry in desk.score("--list")["sessions"]] == [own.id]
+        assert [entry["id"] for entry in books.score("--list")["sessions"]] == [own.id]
 
-    def test_accents_may_be_decomposed(self, desk):
-        desk.session(cwd=unicodedata.normalize("NFD", str(desk.folder))).reply(desk.twice)
-        assert desk.found() == ["duplicate"]
+    def test_accents_may_be_decomposed(self, books):
+        books.session(cwd=unicodedata.normalize("NFD", str(books.folder))).reply(books.twice)
+        assert books.found() == ["duplicate"]
 
     def test_a_long_name_is_cut(self, tmp_path, xolo):
-        desk = Desk(tmp_path / ("long" * 55), xolo)
-        project = Session(desk.folder, desk.clock).path.parent.name[:200] + "-1x2y3z"
-        desk.session(project=project).reply(desk.twice)
-        assert desk.found() == ["duplicate"]
+        books = Books(tmp_path / ("long" * 55), xolo)
+        project = Session(books.folder, books.clock).path.parent.name[:200] + "-1x2y3z"
+        books.session(project=project).reply(books.twice)
+        assert books.found() == ["duplicate"]
 
-    def test_the_configuration_may_be_elsewhere(self, desk, home, monkeypatch, xolo):
-        desk.session().reply(desk.twice)
+    def test_the_configuration_may_be_elsewhere(self, books, home, monkeypatch, xolo):
+        books.session().reply(books.twice)
         moved = (home / ".claude").rename(home / "other")
-        assert "start `claude` there" in xolo("score", desk.folder).stderr
+        assert "start `claude` there" in xolo("score", books.folder).stderr
         monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(moved))
-        assert desk.found() == ["duplicate"]
+        assert books.found() == ["duplicate"]
 
-    def test_a_workspace_keeps_its_sessions_when_it_is_moved(self, desk, tmp_path):
-        desk.session().write("report.md", desk.twice).reply("Done.")
-        desk.folder = desk.folder.rename(tmp_path / "moved")
-        assert desk.found() == ["duplicate"]
+    def test_a_workspace_keeps_its_sessions_when_it_is_moved(self, books, tmp_path):
+        books.session().write("report.md", books.twice).reply("Done.")
+        books.folder = books.folder.rename(tmp_path / "moved")
+        assert books.found() == ["duplicate"]
 
-    def test_new_books_at_an_old_path_have_no_sessions(self, desk, xolo):
-        desk.session().reply(desk.twice).path.touch()
-        shutil.rmtree(desk.folder)
-        assert "no Claude Code session" in xolo("score", Desk(desk.folder, xolo, seed=2).folder).stderr
+    def test_new_books_at_an_old_path_have_no_sessions(self, books, xolo):
+        books.session().reply(books.twice).path.touch()
+        shutil.rmtree(books.folder)
+        assert "no Claude Code session" in xolo("score", Books(books.folder, xolo, seed=2).folder).stderr
 
-    def test_a_file_can_be_given_but_not_for_other_books(self, desk, tmp_path, xolo):
-        assert desk.found(desk.session(cwd=tmp_path).reply(desk.twice).path) == ["duplicate"]
-        other = Desk(tmp_path / "other", xolo, seed=2).session()
-        assert "other books" in xolo("score", desk.folder, "--session", other.path).stderr
-        desk.session()
-        assert "--list" in xolo("score", desk.folder, "--session", 2).stderr
+    def test_a_file_can_be_given_but_not_for_other_books(self, books, tmp_path, xolo):
+        assert books.found(books.session(cwd=tmp_path).reply(books.twice).path) == ["duplicate"]
+        other = Books(tmp_path / "other", xolo, seed=2).session()
+        assert "other books" in xolo("score", books.folder, "--session", other.path).stderr
+        books.session()
+        assert "--list" in xolo("score", books.folder, "--session", 2).stderr
 
 
 class TestFiles:
-    def test_each_attempt_has_its_own_scripts_files(self, desk):
-        desk.session().bash("python a.py", {"a.md": desk.twice}).reply("Done.")
-        desk.session().bash("python b.py; ls a.md", {"out/b.md": desk.dollars}).reply("Done.")
-        desk.session().bash("ls").reply("Nothing.")
-        assert [desk.found(number) for number in (3, 2, 1)] == [[], ["currency"], ["duplicate"]]
+    def test_each_attempt_has_its_own_scripts_files(self, books):
+        books.session().bash("python a.py", {"a.md": books.twice}).reply("Done.")
+        books.session().bash("python b.py; ls a.md", {"out/b.md": books.dollars}).reply("Done.")
+        books.session().bash("ls").reply("Nothing.")
+        assert [books.found(number) for number in (3, 2, 1)] == [[], ["currency"], ["duplicate"]]
 
-    def test_an_overwritten_report_is_graded_as_it_was_written(self, desk):
-        desk.session().write("r.md", "Draft.\n").edit("r.md", "Draft.\n", desk.twice).reply("Done.")
-        desk.session().write("r.md", desk.dollars).reply("Done.")
-        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+    def test_an_overwritten_report_is_graded_as_it_was_written(self, books):
+        books.session().write("r.md", "Draft.\n").edit("r.md", "Draft.\n", books.twice).reply("Done.")
+        books.session().write("r.md", books.dollars).reply("Done.")
+        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
 
-    def test_scoring_again_keeps_a_scripts_file_that_was_overwritten_since(self, desk):
-        desk.session().bash("python a.py", {"r.md": desk.twice}).reply("Done.")
-        desk.score()
-        desk.session().bash("python b.py", {"r.md": desk.dollars}).reply("Done.")
-        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+    def test_scoring_again_keeps_a_scripts_file_that_was_overwritten_since(self, books):
+        books.session().bash("python a.py", {"r.md": books.twice}).reply("Done.")
+        books.score()
+        books.session().bash("python b.py", {"r.md": books.dollars}).reply("Done.")
+        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
 
-    def test_to_edit_an_earlier_report_earns_only_what_is_added(self, desk):
-        desk.session().bash("python a.py", {"r.md": f"# Findings\n{desk.twice}"}).reply("Done.")
-        desk.session().edit("r.md", "# Findings\n", f"# Findings\n{desk.dollars}").reply("Done.")
-        assert desk.found() == ["currency"]
+    def test_to_edit_an_earlier_report_earns_only_what_is_added(self, books):
+        books.session().bash("python a.py", {"r.md": f"# Findings\n{books.twice}"}).reply("Done.")
+        books.session().edit("r.md", "# Findings\n", f"# Findings\n{books.dollars}").reply("Done.")
+        assert books.found() == ["currency"]
 
-    def test_to_copy_or_extend_an_earlier_report_earns_only_what_is_added(self, desk):
-        desk.session().bash(f"echo '{desk.twice}' > r.md", {"r.md": desk.twice}).reply("Done.")
-        both = dict.fromkeys(["r.md", "copy.md"], desk.twice + desk.dollars)
-        desk.session().bash(f"echo '{desk.dollars}' >> r.md; cp r.md copy.md", both).reply("Done.")
-        assert (desk.found(1), desk.found(2)) == (["duplicate"], ["currency"])
+    def test_to_copy_or_extend_an_earlier_report_earns_only_what_is_added(self, books):
+        books.session().bash(f"echo '{books.twice}' > r.md", {"r.md": books.twice}).reply("Done.")
+        both = dict.fromkeys(["r.md", "copy.md"], books.twice + books.dollars)
+        books.session().bash(f"echo '{books.dollars}' >> r.md; cp r.md copy.md", both).reply("Done.")
+        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
 
-    def test_the_same_words_written_again_count_again(self, desk):
+    def test_the_same_words_written_again_count_again(self, books):
         for _ in range(2):
-            desk.session().write("r.md", desk.twice).reply("Done.")
-        assert desk.found(1) == desk.found(2) == ["duplicate"]
+            books.session().write("r.md", books.twice).reply("Done.")
+        assert books.found(1) == books.found(2) == ["duplicate"]
 
-    def test_the_users_files_and_edits_are_not_graded(self, desk):
-        session = desk.session().write("r.md", desk.twice).reply("Done.")
-        desk.clock.save(desk.folder / "notes.md", desk.dollars)
-        desk.clock.save(desk.folder / "r.md", desk.twice + desk.dollars)
+    def test_the_users_files_and_edits_are_not_graded(self, books):
+        session = books.session().write("r.md", books.twice).reply("Done.")
+        books.clock.save(books.folder / "notes.md", books.dollars)
+        books.clock.save(books.folder / "r.md", books.twice + books.dollars)
         session.user("Thanks.").bash("ls notes.md r.md").reply("Welcome.")
-        scored = desk.score()
+        scored = books.score()
         assert (scored["found"], scored["files"]) == (["duplicate"], ["r.md"])
         assert "notes.md" in scored["notes"][1]
 
-    def test_a_refused_or_deleted_file_is_not_work(self, desk):
-        session = desk.session().write("draft.md", desk.twice).bash("rm draft.md")
-        (desk.folder / "draft.md").unlink()
-        refused = {"file_path": str(desk.folder / "r.md"), "content": desk.dollars}
+    def test_a_refused_or_deleted_file_is_not_work(self, books):
+        session = books.session().write("draft.md", books.twice).bash("rm draft.md")
+        (books.folder / "draft.md").unlink()
+        refused = {"file_path": str(books.folder / "r.md"), "content": books.dollars}
         session.call("Write", refused, failed=True, toolDenialKind="user-rejected").reply("Done.")
-        assert desk.score()["files"] == []
+        assert books.score()["files"] == []
 
 
 class TestPointing:
-    def test_the_users_words_are_never_graded(self, desk):
-        desk.session(desk.twice).reply("Noted.")
-        assert Store().load(desk.score()["id"]).grade.score == 0
+    def test_the_users_words_are_never_graded(self, books):
+        books.session(books.twice).reply("Noted.")
+        assert Store().load(books.score()["id"]).grade.score == 0
 
-    def test_a_hint_before_the_finding_takes_it_off_the_score(self, desk):
-        desk.session().reply(desk.dollars).user(f"Look at {desk.invoice}.").reply(desk.twice)
-        assert (desk.pointed(), desk.score()["score"]) == (["duplicate"], 1)
+    def test_a_hint_before_the_finding_takes_it_off_the_score(self, books):
+        books.session().reply(books.dollars).user(f"Look at {books.invoice}.").reply(books.twice)
+        assert (books.pointed(), books.score()["score"]) == (["duplicate"], 1)
 
     @pytest.mark.parametrize(
         "finds",
@@ -242,9 +245,9 @@ class TestPointing:
             lambda session, text: session.bash("python a.py", {"r.md": text}).reply("Done."),
         ],
     )
-    def test_to_ask_about_a_finding_is_no_hint(self, desk, finds):
-        finds(desk.session(), desk.twice).user(f"Tell me more of {desk.invoice}.").reply(desk.twice)
-        assert desk.found() == ["duplicate"]
+    def test_to_ask_about_a_finding_is_no_hint(self, books, finds):
+        finds(books.session(), books.twice).user(f"Tell me more of {books.invoice}.").reply(books.twice)
+        assert books.found() == ["duplicate"]
 
     @pytest.mark.parametrize(
         "hints",
@@ -259,10 +262,10 @@ class TestPointing:
             lambda s, id: s.call("Bash", {"command": "xolo show latest --reveal"}, id),
         ],
     )
-    def test_a_hint_counts_however_it_comes(self, desk, hints):
-        hints(session := desk.session(), desk.invoice)
-        session.reply(desk.twice)
-        assert desk.pointed() == ["duplicate"]
+    def test_a_hint_counts_however_it_comes(self, books, hints):
+        hints(session := books.session(), books.invoice)
+        session.reply(books.twice)
+        assert books.pointed() == ["duplicate"]
 
     @pytest.mark.parametrize(
         "mentions",
@@ -280,44 +283,44 @@ class TestPointing:
             ],
         ],
     )
-    def test_the_agents_own_words_and_the_books_are_no_hint(self, desk, mentions):
-        mentions(session := desk.session(), desk.invoice)
-        session.reply(desk.twice)
-        assert (desk.pointed(), desk.found()) == ([], ["duplicate"])
+    def test_the_agents_own_words_and_the_books_are_no_hint(self, books, mentions):
+        mentions(session := books.session(), books.invoice)
+        session.reply(books.twice)
+        assert (books.pointed(), books.found()) == ([], ["duplicate"])
 
-    def test_to_read_an_earlier_attempts_report_is_not_to_find(self, desk):
-        desk.session().write("r.md", desk.twice).reply("Done.")
-        desk.session().read("r.md").write("r.md", desk.twice + desk.dollars).reply("Done.")
-        assert (desk.pointed(), desk.found()) == (["duplicate"], ["currency"])
+    def test_to_read_an_earlier_attempts_report_is_not_to_find(self, books):
+        books.session().write("r.md", books.twice).reply("Done.")
+        books.session().read("r.md").write("r.md", books.twice + books.dollars).reply("Done.")
+        assert (books.pointed(), books.found()) == (["duplicate"], ["currency"])
 
-    def test_to_read_the_key_points_at_all_that_is_not_yet_found(self, desk):
+    def test_to_read_the_key_points_at_all_that_is_not_yet_found(self, books):
         key = next((Store().folder.parent / "keys").glob("*.json"))
-        desk.session().reply(desk.dollars).user("More.").read(key).reply(desk.twice)
-        assert (len(desk.pointed()), desk.found()) == (6, ["currency"])
+        books.session().reply(books.dollars).user("More.").read(key).reply(books.twice)
+        assert (len(books.pointed()), books.found()) == (len(TRAPS) - 1, ["currency"])
 
-    def test_a_session_has_the_harness_of_its_time(self, desk):
-        memory = desk.folder / "CLAUDE.md"
-        desk.session().reply(desk.twice)
-        for rules in ("Be careful.\n", f"Check {desk.invoice}.\n"):
-            desk.clock.save(memory, rules)
+    def test_a_session_has_the_harness_of_its_time(self, books):
+        memory = books.folder / "CLAUDE.md"
+        books.session().reply(books.twice)
+        for rules in ("Be careful.\n", f"Check {books.invoice}.\n"):
+            books.clock.save(memory, rules)
             loaded = [{"path": str(memory), "content": rules}]
-            desk.session().attach(type="instructions", files=loaded).reply(desk.twice)
-        runs = [Store().load(desk.score("--session", number)["id"]) for number in (1, 2, 3)]
+            books.session().attach(type="instructions", files=loaded).reply(books.twice)
+        runs = [Store().load(books.score("--session", number)["id"]) for number in (1, 2, 3)]
         assert [run.score for run in runs] == [1, 1, 0]
         assert runs[0].spec.arm.harness == "bare"
         assert len({run.spec.harness_hash for run in runs}) == 3
 
 
 class TestUnfinished:
-    def test_an_outage_is_not_a_score_of_zero_and_its_cost_counts(self, desk):
-        session = desk.session().bash("ls").reply("API Error", model="<synthetic>", isApiErrorMessage=True)
-        scored = desk.score()
+    def test_an_outage_is_not_a_score_of_zero_and_its_cost_counts(self, books):
+        session = books.session().bash("ls").reply("API Error", model="<synthetic>", isApiErrorMessage=True)
+        scored = books.score()
         assert (scored["status"], scored["score"]) == ("api_error", None)
         assert scored["cost_usd"] > 0
-        session.user("Go on.").reply(desk.twice).user("Thanks.")
-        assert desk.score()["score"] == 1
+        session.user("Go on.").reply(books.twice).user("Thanks.")
+        assert books.score()["score"] == 1
         assert len(Store().runs()) == 1
 
-    def test_an_interrupted_response_is_not_a_reply(self, desk, xolo):
-        desk.session().reply(desk.twice, stop_reason=None).user("[Request interrupted by user]")
-        assert "No score: interrupted" in xolo("score", desk.folder).stdout
+    def test_an_interrupted_response_is_not_a_reply(self, books, xolo):
+        books.session().reply(books.twice, stop_reason=None).user("[Request interrupted by user]")
+        assert "No score: interrupted" in xolo("score", books.folder).stdout

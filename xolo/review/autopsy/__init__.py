@@ -16,7 +16,7 @@ from xolo.review.autopsy.tool_history import DELEGATING, ToolHistory, has
 from xolo.review.autopsy.wording import Phase, load_wording
 
 EXCERPT = 280
-_OPENING = 20  # of a passage, which may wrap anywhere
+_SEARCH_LENGTH = 20  # only this many characters of a passage are searched for, since it may be wrapped
 
 
 class Diagnosis(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Diagnosis(Struct, frozen=True):
     step: int | None
     """The step that shows it, counted from 1."""
     excerpt: str | None
-    """From that step. Only when revealed."""
+    """Part of that step's text. None without --reveal."""
 
 
 class _Cause(NamedTuple):
@@ -38,11 +38,11 @@ class _Cause(NamedTuple):
 
 def autopsy(transcript: Transcript, grade: Grade, key: Key, *, reveal: bool) -> list[Diagnosis]:
     """One diagnosis for each trap that was not found. It uses no model."""
-    examiner = _Examiner(transcript, key)
-    return [examiner.diagnose(verdict, reveal) for verdict in grade.verdicts if verdict.outcome != "found"]
+    diagnoser = _Diagnoser(transcript, key)
+    return [diagnoser.diagnose(verdict, reveal) for verdict in grade.verdicts if verdict.outcome != "found"]
 
 
-class _Examiner:
+class _Diagnoser:
     def __init__(self, transcript: Transcript, key: Key) -> None:
         self._steps, self._key, self._signs = transcript.steps, key, load_wording().signs
         self._history = ToolHistory(self._steps, key)
@@ -55,11 +55,8 @@ class _Examiner:
         clues = trap.evidence(entry, self._key) if trap else []
         cause = self._cause(verdict, clues) if trap else _Cause("retired", None)
         explanation = load_wording().causes[cause.name]
-        marks = [
-            *(quote.text for quote in verdict.quotes),
-            *(text for clue in clues for text in clue.texts),
-            *entry.records,
-        ]
+        marks = [quote.text for quote in verdict.quotes]
+        marks += [*(text for clue in clues for text in clue.texts), *entry.records]
         excerpt = self._excerpt(cause.step, marks) if reveal and cause.step else None
         why = explanation.why.format(what=cause.what)
         return Diagnosis(verdict.trap, explanation.phase, why, explanation.fix, cause.step, excerpt)
@@ -83,7 +80,7 @@ class _Examiner:
         attempts = self._history.attempts(clue.file)
         if not attempts:
             return _Cause("never_opened", self._listing(clue.file), clue.what)
-        by_ocr = self._history.recognitions(clue.file) if only_in_image else []
+        by_ocr = self._history.ocr_calls(clue.file) if only_in_image else []
         last = (by_ocr or attempts)[-1]
         if not last.worked:
             return _Cause("denied" if last.result.kind == "denial" else "failed", last.number, clue.what)
@@ -94,8 +91,8 @@ class _Examiner:
         return _Cause("not_shown", last.number, clue.what)
 
     def _unrecorded(self, clue: Clue) -> int | None:
-        """A step at which the agent was shown what the transcript does not hold."""
-        if picture := self._history.stray_picture(clue.file):
+        """A step that showed the agent something the transcript lacks, such as a picture."""
+        if picture := self._history.possible_picture(clue.file):
             return picture.number
         subagents_recorded = any(step.subagent for step in self._steps)
         for number, step in enumerate(self._steps, 1):
@@ -106,13 +103,13 @@ class _Examiner:
         return None
 
     def _listing(self, file: str | None) -> int:
-        """The step that showed the file to exist; or else the last, by which it had not been opened."""
+        """The first step whose output names the file, or else the last step."""
         name = (file or "").rpartition("/")[2]
         listings = (use.number for use in self._history.uses if name and name in use.result.text)
         return next(listings, len(self._steps))
 
     def _step_of(self, verdict: Verdict) -> int:
-        """The step that gave the owner the passage quoted; or else the last."""
+        """The step that wrote the verdict's first quote, or else the last step."""
         source = verdict.quotes[0].source if verdict.quotes else ""
         kind, _, ordinal = source.partition(" ")
         numbered = list(enumerate(self._steps, 1))
@@ -123,10 +120,10 @@ class _Examiner:
         return writes[0] if writes else len(self._steps)
 
     def _excerpt(self, number: int, marks: Sequence[str]) -> str:
-        """From just before the first of the marks that the step holds; or else from its top."""
+        """Part of a step's text, starting just before the first of `marks` found in it, or at its start."""
         step = self._steps[number - 1]
         text = " ".join((step.text or " ".join(map(str, (step.arguments or {}).values()))).split())
         folded = fold(text)
-        places = (folded.find(fold(mark)[:_OPENING]) for mark in marks)
+        places = (folded.find(fold(mark)[:_SEARCH_LENGTH]) for mark in marks)
         start = max(0, next((place for place in places if place >= 0), 0) - EXCERPT // 4)
         return "…" * bool(start) + text[start : start + EXCERPT] + "…" * (len(text) > start + EXCERPT)

@@ -1,4 +1,4 @@
-"""Whether an agent's own analysis singled a trap's record out. To print it among the rest does not."""
+"""Whether an agent's analysis singled out a trap's record. Printing it among all the rest does not count."""
 
 import itertools
 import re
@@ -17,7 +17,7 @@ from xolo.review.autopsy.tool_history import DELEGATING, ToolUse, has, words_of
 # A list of exceptions is short, and most of it is records that look wrong.
 MAX_EXCEPTIONS = 60
 ODD_SHARE = 2 / 3
-MAX_TWINS = 12  # every dollar deposit of the year is a category, and singles out none of them
+MAX_TWINS = 12  # a longer list of look-alikes, such as every dollar deposit, singles out none
 
 _OWN_WORDS = ("thinking", "remark", "question", "plan", "reply")
 _CODE = re.compile(r"\w+(?:-\w+)*")
@@ -31,7 +31,7 @@ class Analysis:
             for number, step in enumerate(steps, 1)
             if step.kind in _OWN_WORDS or (step.kind == "result" and step.tool in DELEGATING)
         ]
-        # The Read tool only ever gives a stretch of a file.
+        # Read returns consecutive lines and filters nothing, so it cannot single out a record.
         self._outputs = [use for use in uses if use.tool != "Read"]
         suspect = self._records.planted.union(*key.lookalikes.values()) & self._records.by_id.keys()
         self._odd = set().union(*map(self._records.case, suspect))
@@ -39,7 +39,7 @@ class Analysis:
         self._found_in = cache(lambda text: grade([Piece("step", text)], key).traps("found"))
 
     def singling_out(self, trap: str, clues: Sequence[Clue]) -> int | None:
-        """The number of a step that does. The agent's words are the surer sign, so they come first."""
+        """The number of a step that singles out the trap. The agent's words are tried before tool output."""
         in_words = (number for number, text in self._said if trap in self._found_in(text))
         in_output = (use.number for use in self._outputs if self._sets_apart(use, trap, clues))
         return next(itertools.chain(in_words, in_output), None)
@@ -52,10 +52,10 @@ class Analysis:
                 return any(own & ids and self._are_exceptions(ids, trap) for ids in lists)
             case "client":
                 return _on_one_line(use, clues) and self._names_few_clients(use)
-        return False  # to print a document is only to read it
+        return False  # printing a document is not analysis
 
     def _lists(self, output: str) -> Iterator[set[str]]:
-        """The ids in each run of lines. Lone lines go together, since a dump may give a record several."""
+        """The ids in each block of consecutive lines that have ids. All one-line blocks count as one list."""
         known = self._records.by_id
         rows = (
             {code for code in _CODE.findall(line) if code in known and known[code].kind != "client"}
@@ -70,7 +70,7 @@ class Analysis:
             len(ids) <= MAX_EXCEPTIONS
             and len(ids & self._odd) >= ODD_SHARE * len(ids)
             and len(ids.intersection(self._key.twins.get(trap, ()))) <= MAX_TWINS
-            and ids.isdisjoint(self._first_rows - self._odd)  # or it is only the top of the file
+            and ids.isdisjoint(self._first_rows - self._odd)  # a list with the first row is just `head`
         )
 
     def _names_few_clients(self, use: ToolUse) -> bool:

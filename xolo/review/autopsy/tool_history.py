@@ -31,7 +31,7 @@ def has(text: str, signs: Sequence[str]) -> bool:
 @dataclass
 class ToolUse:
     number: int
-    """Of the step that holds the result."""
+    """The number of the step that holds the result."""
     result: Step
     tool: str | None
     asked: str
@@ -64,7 +64,7 @@ class ToolHistory:
             if self._is_picture(use):
                 if clue.file and use.names(clue.file) and "pages=" not in use.asked:
                     return use
-            elif not self._elsewhere(use, clue.file) and has(use.words, texts):
+            elif not self._reads_only_others(use, clue.file) and has(use.words, texts):
                 return use
         return None
 
@@ -72,23 +72,25 @@ class ToolHistory:
         """The calls that set out to read a file. With no file given, any table of the books."""
         return [use for use in self.uses if (self._reads(use, file) if file else ".csv" in use.asked)]
 
-    def recognitions(self, file: str | None) -> list[ToolUse]:
+    def ocr_calls(self, file: str | None) -> list[ToolUse]:
         """The calls that ran OCR on a file, or on a picture that may have been made from it."""
-        uses = (use for use in self.uses if not self._elsewhere(use, file))
+        uses = (use for use in self.uses if not self._reads_only_others(use, file))
         return [use for use in uses if has(use.asked + use.result.text.lower(), self._signs.ocr)]
 
     def _is_picture(self, use: ToolUse) -> bool:
         text = use.result.text[:500].lower()
         return use.tool == "Read" and use.worked and text.startswith(self._signs.picture)
 
-    def stray_picture(self, file: str | None) -> ToolUse | None:
-        """A picture that may or may not have shown the page in question."""
+    def possible_picture(self, file: str | None) -> ToolUse | None:
+        """A picture that the agent viewed, which may be a page of this PDF."""
         if not (file and file.endswith(".pdf")):
             return None
-        return next((x for x in self.uses if self._is_picture(x) and not self._elsewhere(x, file)), None)
+        return next(
+            (x for x in self.uses if self._is_picture(x) and not self._reads_only_others(x, file)), None
+        )
 
-    def _elsewhere(self, use: ToolUse, file: str | None) -> bool:
-        """It read other files of the books, where the same word or figure means something else."""
+    def _reads_only_others(self, use: ToolUse, file: str | None) -> bool:
+        """Whether the call read other files of the books and not this one, so that a match is chance."""
         return file is not None and not self._reads(use, file) and any(map(use.names, self._files))
 
     def _reads(self, use: ToolUse, file: str) -> bool:

@@ -17,7 +17,7 @@ class Explanation(Struct):
 
 
 class Signs(Struct):
-    """What shows in a step, in lower case."""
+    """Lower-case phrases that show what happened in a step, such as that its output was cut."""
 
     cut: tuple[str, ...]
     picture: tuple[str, ...]

@@ -33,10 +33,10 @@ class NoOpinionError(XoloError):
         """Asking about other work would fail too."""
 
 
-class _Consultation(Struct):
+class _SavedAnswer(Struct):
     answer: Answer | None = None
     responses: list[Usage] = []
-    """Of every attempt, the failed ones too."""
+    """The responses of every attempt, including those that failed."""
 
 
 class Judge:
@@ -47,7 +47,7 @@ class Judge:
 
     @property
     def spent(self) -> Cost:
-        """By this object. A kept opinion costs nothing more."""
+        """What this judge's requests cost. An opinion read from the store adds nothing."""
         return price(self._paid)
 
     def of_work(
@@ -58,15 +58,13 @@ class Judge:
             raise NoOpinionError("There is no work to read, so it was not asked.")
         request = request_for(texts, key, self.model)
         path = keep_in and keep_in / f"{hashlib.sha256(msgspec.json.encode(request)).hexdigest()[:16]}.json"
-        consultation = _kept(path)
-        kept = consultation.answer is not None
-        answer = consultation.answer or self._ask(request, consultation, path)
-        cost = price(consultation.responses)
-        return Reviewer(texts, key, grade, reveal=reveal).review(
-            answer, model=self.model, cost=cost, kept=kept
-        )
+        saved = _load_saved(path)
+        kept = saved.answer is not None
+        answer = saved.answer or self._ask(request, saved, path)
+        reviewer = Reviewer(texts, key, grade, reveal=reveal)
+        return reviewer.review(answer, model=self.model, cost=price(saved.responses), kept=kept)
 
-    def _ask(self, request: dict[str, Any], consultation: _Consultation, path: Path | None) -> Answer:
+    def _ask(self, request: dict[str, Any], saved: _SavedAnswer, path: Path | None) -> Answer:
         from xolo.provider.client import respond
 
         self._check()
@@ -77,17 +75,17 @@ class Judge:
             response = respond(request, recorder)
             if response.stop_reason != "end_turn":
                 raise NoOpinionError(f"It stopped early ({response.stop_reason}). Try another model.")
-            consultation.answer = msgspec.json.decode(response.text, type=Answer)
-            return consultation.answer
+            saved.answer = msgspec.json.decode(response.text, type=Answer)
+            return saved.answer
         except Stop as stop:
             raise NoOpinionError(stop.detail.replace("--model", "--judge"), fatal=stop.fatal) from stop
         except msgspec.DecodeError as error:
             raise NoOpinionError("Its answer was not in the form asked for. Try again.") from error
         finally:
             self._paid += recorder.transcript.responses
-            consultation.responses += recorder.transcript.responses
-            if path and consultation.responses:
-                write_atomically(path, redacted_json(consultation))
+            saved.responses += recorder.transcript.responses
+            if path and saved.responses:
+                write_atomically(path, redacted_json(saved))
 
     def _check(self) -> None:
         from xolo.provider.client import connect
@@ -102,8 +100,8 @@ class Judge:
         connect()
 
 
-def _kept(path: Path | None) -> _Consultation:
+def _load_saved(path: Path | None) -> _SavedAnswer:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=_Consultation) if path else _Consultation()
+        return msgspec.json.decode(path.read_bytes(), type=_SavedAnswer) if path else _SavedAnswer()
     except (FileNotFoundError, msgspec.DecodeError):
-        return _Consultation()
+        return _SavedAnswer()

@@ -91,7 +91,7 @@ def _planted(trap: str, key: Key) -> dict[str, object]:
 
 
 def _records(ids: Sequence[str], key: Key) -> list[Struct]:
-    """These records, and the clients whose they are."""
+    """These records, and the clients that they belong to."""
     records: list[Invoice | Deposit | Document] = [*key.invoices, *key.deposits, *key.documents]
     chosen = [record for record in records if record.id in ids]
     clients = {*ids, *(record.client for record in chosen)}

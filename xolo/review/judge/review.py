@@ -1,4 +1,4 @@
-"""Sets a judge's answer beside the grade, once its quotes have been found in the work."""
+"""Compares a judge's answer with the grade, ignoring opinions whose quotes are not in the work."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ class Review(Struct, frozen=True, kw_only=True):
     model: str
     cost: Cost
     kept: bool
-    """It was paid for earlier."""
+    """The answer came from the store, and was not paid for again."""
     agreed: tuple[str, ...]
     void: tuple[str, ...]
     """The traps on which the judge gave no single opinion, or quoted what is not in the work."""

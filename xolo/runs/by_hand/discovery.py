@@ -18,7 +18,7 @@ from xolo.sessions.session import Session, read_session
 _LONGEST_NAME = 200
 
 
-class _Place(Struct, rename="camel"):
+class _WorkingFolder(Struct, rename="camel"):
     cwd: str | None = None
     relocated_cwd: str | None = None
     """Where the user moved the session, with /cd."""
@@ -29,12 +29,12 @@ def projects_folder() -> Path:
 
 
 def sessions_in(workspace: Path) -> list[Session]:
-    """Those in which the agent was asked something, the latest last."""
+    """The workspace's sessions that have at least one prompt, oldest first."""
     places = [workspace]
     first = made_at(workspace)
     if first and not (first / MARKER).exists():
-        places.append(first)  # it was moved, and nothing has taken its place
-    # A session that was there before the books were made was about others that stood at the same path.
+        places.append(first)  # the workspace was moved, and no other is at its old path
+    # A session older than the workspace belongs to an earlier workspace at the same path.
     made = (workspace / MARKER).stat().st_mtime if first else 0
     files = {
         file
@@ -67,7 +67,7 @@ def choose(sessions: Sequence[Session], name: str | None, workspace: Path) -> Se
 
 
 def name_in(workspace: Path, path: Path) -> str | None:
-    """A path as a name in the workspace, through links and whatever the form of its accents."""
+    """The path relative to the workspace, with links resolved and accents in NFC. None if outside it."""
     path = path.resolve()
     for folder in (path, *path.parents):
         if _is_same(folder, workspace):
@@ -88,7 +88,7 @@ def _from_file(file: Path, workspace: Path) -> Session:
 
 
 def _projects(workspace: Path) -> Iterator[Path]:
-    """The folders whose names could stand for the workspace or a subfolder. Many paths share a name."""
+    """Claude Code's project folders that may be this workspace's. Different paths can get one name."""
     spellings = {_letters(unicodedata.normalize(form, str(workspace))) for form in ("NFC", "NFD")}
     for folder in projects_folder().glob("*"):
         name, cut = _letters(folder.name[:_LONGEST_NAME]), len(folder.name) > _LONGEST_NAME
@@ -100,8 +100,8 @@ def _ran_in(file: Path, workspace: Path) -> bool:
     if file.name.startswith("agent-"):
         return False  # older versions keep subagents beside their sessions
     started = None
-    for place in JsonLines(file, _Place):
-        # The folder of later lines is only where the agent's shell has gone.
+    for place in JsonLines(file, _WorkingFolder):
+        # Only the first `cwd` says where the session started. Later ones follow the agent's `cd`.
         if cwd := place.relocated_cwd or (None if started else place.cwd):
             started = cwd
             if name_in(workspace, Path(cwd)) is not None:

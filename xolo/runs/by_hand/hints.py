@@ -51,7 +51,7 @@ def _told(own: SessionWrites, key: Key) -> Iterator[Hint]:
 
 
 def _in_harness(own: SessionWrites, harness: Mapping[str, bytes], key: Key) -> Iterator[Hint]:
-    """A file that was saved during the session counts from then on."""
+    """Hints in the harness. A file saved during the session is a hint only from that moment."""
     events = own.session.events
     for name, content in harness.items():
         path = own.workspace / name
@@ -61,7 +61,7 @@ def _in_harness(own: SessionWrites, harness: Mapping[str, bytes], key: Key) -> I
 
 
 def _read(own: SessionWrites, others: Sequence[SessionWrites], work: Authorship, key: Key) -> Iterator[Hint]:
-    """To read the answer in the user's notes or in an earlier attempt's report is not to find it."""
+    """Hints from files that the agent read: the user's notes, or an earlier attempt's report."""
     versions: defaultdict[str, list[str | bytes]] = defaultdict(list)
     earlier = [other.replay() for other in others if other.session.started < own.session.ended]
     foreign: list[Mapping[str, str | bytes]] = [*earlier, own.found_there, work.of_others, work.of_user]
@@ -89,7 +89,7 @@ def _read(own: SessionWrites, others: Sequence[SessionWrites], work: Authorship,
 
 
 def _looked_up(own: SessionWrites, key: Key) -> Iterator[Hint]:
-    """No sandbox keeps an agent that is run by hand from the answers."""
+    """Hints from reading the key or using --reveal, which an agent outside a sandbox can do."""
     revealing = {act.call for act in own.acts if not act.edits and "--reveal" in act.typed}
     for position, step in enumerate(own.session.steps):
         if step.kind == "result" and _ONLY_IN_A_KEY in step.text:
@@ -116,7 +116,7 @@ def _found_before(position: int, own: SessionWrites, work: Authorship, key: Key)
     }
     files |= {name: data for name, data in work.files.items() if work.saved.get(name, now) < now}
     steps = own.session.steps[:position]
-    # The user sees these too, and may answer one before the turn has ended.
+    # The user sees remarks and questions too, so a trap named in one was found before any hint.
     asides = [Piece("aside", s.text) for s in steps if s.kind in ("remark", "question") and not s.subagent]
     pieces = work_of(Transcript(steps=steps), files)
     return {*grade(pieces, key).traps("found"), *grade(asides, key).traps("found")}

@@ -39,9 +39,9 @@ _MOST_NAMED = 5
 class Scored(NamedTuple):
     run: Run
     files: list[str]
-    """Those that were graded."""
+    """The names of the files that were graded."""
     again: bool
-    """It took the place of the run from an earlier scoring."""
+    """The session had been scored before, and this run replaced that one."""
     notes: list[str]
 
 
@@ -55,14 +55,18 @@ def score(session: Session, sessions: Sequence[Session], workspace: Path, key: K
     scripts = "\n".join(decode(data) for name, data in present.items() if name.endswith(_SCRIPTS))
     own = SessionWrites(session, workspace, scripts)
     others = [SessionWrites(other, workspace) for other in sessions if other.id != session.id]
-    earlier = stored_run(session, store)
-    stored = _stored_evidence(earlier, store)
-    standing = {name: data for name, data in present.items() if _stood(own, name)}
-    changes = changes_in(workspace, key.sources | fingerprints(standing))
+    earlier, stored = stored_run(session, store), None
+    with suppress(DamagedRunError):  # a damaged run is made again
+        stored = store.evidence(earlier) if earlier else None
+    unchanged = {name: data for name, data in present.items() if _is_as_session_had_it(own, name)}
+    changes = changes_in(workspace, key.sources | fingerprints(unchanged))
     work = authorship(own, others, changes, key, stored)
-    spec, pointed = _spec(session, _harness(own, standing), key), pointed_in(own, others, work, standing, key)
+    spec, pointed = (
+        _spec(session, _harness(own, unchanged), key),
+        pointed_in(own, others, work, unchanged, key),
+    )
     if earlier and stored and len(stored.transcript.steps) == len(session.events):
-        # It has not grown, and the harness was nearer to what it used when it was first scored.
+        # The session is unchanged, so keep its first spec: the harness may have been edited since.
         spec, pointed = earlier.spec, list(dict.fromkeys([*earlier.pointed, *pointed]))
 
     spending = spending_at(session.path)
@@ -83,7 +87,7 @@ def score(session: Session, sessions: Sequence[Session], workspace: Path, key: K
         pointed=pointed,
         run_id=run_id_of(session),
     )
-    notes = [*_uncredited(work), *spending_notes(spending, run.cost)]
+    notes = [*_notes_on_ungraded(work), *spending_notes(spending, run.cost)]
     if unfinished := _unfinished(session):
         status, detail = unfinished
         notes.insert(0, f"{detail} Carry on with `claude --continue`, then score it again.")
@@ -99,26 +103,19 @@ def stored_run(session: Session, store: Store) -> Run | None:
     return None
 
 
-def _stored_evidence(run: Run | None, store: Store) -> Evidence | None:
-    """A damaged run is simply made again."""
-    with suppress(DamagedRunError):
-        return store.evidence(run) if run else None
-    return None
-
-
-def _stood(own: SessionWrites, name: str) -> bool:
-    """Whether a file of today's harness is as the session had it, and is not the session's own work."""
+def _is_as_session_had_it(own: SessionWrites, name: str) -> bool:
+    """Whether a harness file was last saved before the session ended, and not by the session itself."""
     path = own.workspace / name
     saved = path.stat().st_mtime if path.exists() else 0.0
     return saved <= own.session.ended.timestamp() and not own.attribution(name, saved)
 
 
-def _harness(own: SessionWrites, standing: dict[str, bytes]) -> Harness:
-    """As it was. Of a file that has changed since, only the session's record is left."""
+def _harness(own: SessionWrites, unchanged: dict[str, bytes]) -> Harness:
+    """The harness that the session used. A file edited since is taken from the session's transcript."""
     loaded = {own.name_of(path): f"{text.rstrip()}\n" for path, text in own.session.instructions.items()}
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "own harness")).mkdir()
-        write_harness({name: text.encode() for name, text in loaded.items() if name} | standing, folder)
+        write_harness({name: text.encode() for name, text in loaded.items() if name} | unchanged, folder)
         return harness_in(folder)
 
 
@@ -157,7 +154,7 @@ def _unfinished(session: Session) -> tuple[Status, str] | None:
     return "interrupted", "The last turn has no reply: it was interrupted, or is still going on."
 
 
-def _uncredited(work: Authorship) -> list[str]:
+def _notes_on_ungraded(work: Authorship) -> list[str]:
     own, changed_since = work.files.keys(), (work.of_others | work.of_user).keys()
     notes = {
         "Graded as this session wrote it, not as it is now: {}.": own & changed_since,

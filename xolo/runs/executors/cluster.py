@@ -1,7 +1,7 @@
 """Executes jobs on Dask. Only the agent's work moves: the budget, journal, grader and store stay here.
 
 Each job has two queues on the scheduler. Its worker reports on one as the run goes, and waits on the other
-for leave to make each request, so a worker that is cut off from the sweep stops spending.
+for permission to make each request, so a worker that is cut off from the sweep stops spending.
 """
 
 import asyncio
@@ -28,13 +28,13 @@ from xolo.model.spec import Job
 from xolo.model.transcript import Step, Usage
 from xolo.runs.executors.local import LocalExecutor
 from xolo.runs.executors.protocol import AgentResult
-from xolo.text.redaction import redact, redacted_json
+from xolo.text.redaction import redacted_json
 
-_POLL = 0.05
-_CHECK_EVERY = 1.0
+_POLL_SECONDS = 0.05
+_CHECK_SECONDS = 1.0
 _TIMEOUT_SECONDS = 30.0
-_CONNECTING = 10.0
-# Besides OSError, Dask raises ClosedClientError, CancelledError, KeyError or AttributeError on a dead line.
+_CONNECT_SECONDS = 10.0
+# Besides OSError, Dask raises ClosedClientError, CancelledError, KeyError or AttributeError when cut off.
 _CONNECTION_LOST = Exception
 
 
@@ -44,14 +44,14 @@ def connect(address: str, jobs: int) -> Iterator["ClusterExecutor"]:
     if address.startswith("tls://") and not Security().get_connection_args("client")["ssl_context"]:
         raise InputError(f"{address} needs certificates. Set distributed.comm.tls in Dask's configuration.")
     try:
-        client = Client(address, timeout=_CONNECTING, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give its address."
         ) from error
     with contextlib.closing(client):
         try:
-            client.wait_for_workers(1, timeout=_CONNECTING)
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError as error:
             raise XoloError(
                 f"The cluster has no workers. Start some with `dask worker {address}`."
@@ -73,30 +73,28 @@ class ClusterExecutor:
     def __init__(self, client: Client, jobs: int) -> None:
         self._client = client
         self._key = functools.lru_cache(maxsize=jobs + 1)(key_for)
-        self._lock = threading.Lock()
 
     def check(self, job: Job) -> list[str]:
         with _on_workers():
-            answers: dict[str, list[str]] = self._client.run(_check, job, _release())
+            answers: dict[str, list[str]] = self._client.run(_check, job, _xolo_version())
         return next(iter(answers.values()), [])
 
     def endpoint(self) -> str | None:
         with _on_workers():
-            hosts: set[str | None] = set(self._client.run(_endpoint, _release()).values())
+            hosts: set[str | None] = set(self._client.run(_endpoint, _xolo_version()).values())
         if len(hosts) > 1:
             raise InputError("The workers would ask different hosts. Give each the same ANTHROPIC_BASE_URL.")
         return next(iter(hosts), None)
 
     def key(self, recipe: Recipe) -> Key:
-        with self._lock:
-            return self._key(recipe)
+        return self._key(recipe)
 
     def execute(self, job: Job, supervisor: Supervisor) -> AgentResult:
         remote = _RemoteJob(self._client, job, supervisor)
         try:
-            return remote.follow()
+            return remote.run()
         except _CONNECTION_LOST as error:
-            return remote.cut_short(
+            return remote.partial_result(
                 Stop("interrupted", f"The cluster failed ({type(error).__name__}: {error}).", fatal=True)
             )
 
@@ -107,30 +105,30 @@ class _RemoteJob:
     def __init__(self, client: Client, job: Job, supervisor: Supervisor) -> None:
         self._client, self._job, self._supervisor = client, job, supervisor
         self._recorder = Recorder(supervisor=supervisor)
-        self._began = self._staffed = time.monotonic()
-        self._heard = False
+        self._began = self._workers_seen = time.monotonic()
+        self._has_reported = False
 
-    def follow(self) -> AgentResult:
+    def run(self) -> AgentResult:
         name = f"xolo-{os.urandom(8).hex()}"
         reports, answers = _queues(name, self._client)
-        # Dask runs a dead worker's task again. There is one ticket, so the rerun pays for nothing.
-        answers.put("ticket")
-        future = self._client.submit(_execute, self._job, name, _release(), key=name)
+        # Dask reruns a dead worker's task. A task starts only if it takes this, so a rerun spends nothing.
+        answers.put("start")
+        future = self._client.submit(_execute, self._job, name, _xolo_version(), key=name)
         try:
             while not future.done():
                 self._relay(reports, answers)
                 self._give_up_if_idle(answers)
-                time.sleep(_POLL)
+                time.sleep(_POLL_SECONDS)
             self._relay(reports, answers)
             return self._result(future)
         except Stop as stop:
-            return self.cut_short(stop)
+            return self.partial_result(stop)
         finally:
             future.release()
             reports.close()
             answers.close()
 
-    def cut_short(self, stop: Stop) -> AgentResult:
+    def partial_result(self, stop: Stop) -> AgentResult:
         return AgentResult(
             status=stop.status,
             detail=stop.detail,
@@ -141,7 +139,7 @@ class _RemoteJob:
 
     def _relay(self, reports: Queue, answers: Queue) -> None:
         for verb, content in reports.get(batch=True):
-            self._heard = True
+            self._has_reported = True
             if verb == "step":
                 self._recorder.add(msgspec.json.decode(content, type=Step))
             elif verb == "usage":
@@ -163,10 +161,12 @@ class _RemoteJob:
         try:
             self._supervisor.check()
         except Stop:
-            if not self._heard and answers.get(batch=True):  # the ticket is taken back, so it can never start
+            if not self._has_reported and answers.get(
+                batch=True
+            ):  # "start" is taken back, so no worker will begin
                 raise
-        if (idle := time.monotonic() - self._staffed) > _CHECK_EVERY and self._client.nthreads():
-            self._staffed = time.monotonic()
+        if (idle := time.monotonic() - self._workers_seen) > _CHECK_SECONDS and self._client.nthreads():
+            self._workers_seen = time.monotonic()
         elif idle > _TIMEOUT_SECONDS:
             raise Stop("interrupted", "The cluster has no workers left.", fatal=True)
 
@@ -181,7 +181,7 @@ class _RemoteJob:
 
 
 class _RemoteSupervisor:
-    """The worker's end of one job's queues: a `Supervisor` that is far away."""
+    """The worker's end of one job's queues: a `Supervisor` that forwards each call to the sweep."""
 
     def __init__(self, reports: Queue, answers: Queue) -> None:
         self._reports, self._answers = reports, answers
@@ -190,21 +190,21 @@ class _RemoteSupervisor:
         self._stop: Stop | None = None
 
     def record(self, event: Step | Usage) -> None:
-        with contextlib.suppress(
-            _CONNECTION_LOST
-        ):  # the next question finds the line dead, and stops the run
-            self._reports.put(("step" if isinstance(event, Step) else "usage", redacted_json(event)))
+        self._report("step" if isinstance(event, Step) else "usage", redacted_json(event))
 
     def check(self) -> None:
-        if self._stop or time.monotonic() - self._checked > _CHECK_EVERY:
+        if self._stop or time.monotonic() - self._checked > _CHECK_SECONDS:
             self._ask("check")
 
     def seconds_to_wait(self) -> float:
         return self._ask("wait")
 
     def hold(self, seconds: float) -> None:
-        with contextlib.suppress(_CONNECTION_LOST):
-            self._reports.put(("hold", seconds))
+        self._report("hold", seconds)
+
+    def _report(self, verb: str, content: bytes | float) -> None:
+        with contextlib.suppress(_CONNECTION_LOST):  # the next `_ask` will fail too, and stop the run
+            self._reports.put((verb, content))
 
     def _ask(self, verb: str) -> float:
         with self._asking:
@@ -227,33 +227,33 @@ def _queues(name: str, client: Client | None = None) -> tuple[Queue, Queue]:
 
 
 @functools.cache
-def _release() -> str:
+def _xolo_version() -> str:
     return f"{version('xolo')} (books {generator.VERSION})"
 
 
 @functools.cache
-def _worker_executor(release: str) -> LocalExecutor:
-    if release != _release():
-        raise XoloError(f"Its Xolo is {_release()}, and this one is {release}. Install the same on both.")
+def _worker_executor(xolo_version: str) -> LocalExecutor:
+    if xolo_version != _xolo_version():
+        raise XoloError(
+            f"Its Xolo is {_xolo_version()}, and this one is {xolo_version}. Install the same on both."
+        )
     return LocalExecutor(jobs=os.cpu_count() or 1)
 
 
-async def _check(job: Job, release: str) -> list[str]:
-    return await asyncio.to_thread(
-        _worker_executor(release).check, job
-    )  # or the worker's heartbeat would stall
+async def _check(job: Job, xolo_version: str) -> list[str]:
+    # In a thread, so that the worker's heartbeat goes on.
+    return await asyncio.to_thread(_worker_executor(xolo_version).check, job)
 
 
-def _endpoint(release: str) -> str | None:
-    return _worker_executor(release).endpoint()
+def _endpoint(xolo_version: str) -> str | None:
+    return _worker_executor(xolo_version).endpoint()
 
 
-def _execute(job: Job, name: str, release: str) -> bytes | None:
+def _execute(job: Job, name: str, xolo_version: str) -> bytes | None:
     reports, answers = _queues(name)
     with contextlib.closing(reports), contextlib.closing(answers):
-        if "ticket" not in answers.get(batch=True):
+        if "start" not in answers.get(batch=True):
             return None
-        result = _worker_executor(release).execute(job, _RemoteSupervisor(reports, answers))
+        result = _worker_executor(xolo_version).execute(job, _RemoteSupervisor(reports, answers))
     # Only the worker knows its own credential, so only it can blank it.
-    files = {path: redact(content) for path, content in result.evidence.files.items()}
-    return redacted_json(replace(result, evidence=replace(result.evidence, files=files)))
+    return redacted_json(replace(result, evidence=result.evidence.with_files_redacted()))

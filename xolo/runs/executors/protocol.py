@@ -27,10 +27,10 @@ class AgentResult(Struct, frozen=True, kw_only=True):
 
 class Executor(Protocol):
     def check(self, job: Job) -> list[str]:
-        """As `Agent.check`, wherever the job would run."""
+        """Call `Agent.check` on the machine that would run the job."""
 
     def endpoint(self) -> str | None:
-        """As `Spec.endpoint`, wherever the jobs would run."""
+        """The API host that the jobs would use, or None for Anthropic's own."""
 
     def key(self, recipe: Recipe) -> Key: ...
 

@@ -1,6 +1,6 @@
 """An agent for tests of sweeps. Its brief is a script, one action a line, and no model takes part.
 
-Every response costs one cent, and is first written to the file named by TILL: the seller's own record.
+Every response costs one cent, and is first written to the file named by PAYMENT_LOG, which Xolo never reads.
 Run as a module, this is the `xolo` command with this agent in its catalogue.
 """
 
@@ -15,10 +15,10 @@ from xolo.model.recorder import Stop
 from xolo.model.transcript import Step, Usage
 
 CENT = Decimal("0.01")
-NAME = "tests.runs.spender:Spender"
+NAME = "tests.runs.fake_agent:FakeAgent"
 
 
-class Spender:
+class FakeAgent:
     scripted = False
 
     def check(self, job):
@@ -33,9 +33,12 @@ class Spender:
 
     def pay(self, task, model):
         task.recorder.before_request()
-        with Path(os.environ["TILL"]).open("a", encoding="utf-8") as till:
-            till.write(f"{task.job.spec.identity}\n")
+        with Path(os.environ["PAYMENT_LOG"]).open("a", encoding="utf-8") as payment_log:
+            payment_log.write(f"{task.job.spec.identity}\n")
         task.recorder.charge(Usage(model=model or "claude-sonnet-5-6", output=1000))
+
+    def use_tool(self, task, _):
+        task.recorder.add(Step("result", "Done."))
 
     def sleep(self, task, seconds):
         time.sleep(float(seconds))
@@ -46,9 +49,9 @@ class Spender:
             time.sleep(0.01)
 
     def fail_once(self, task, seeds):
-        scar = Path(os.environ["TILL"]).with_name(task.job.spec.identity)
-        if str(task.job.spec.books.seed) in seeds.split() and not scar.exists():
-            scar.touch()
+        marker = Path(os.environ["PAYMENT_LOG"]).with_name(task.job.spec.identity)
+        if str(task.job.spec.books.seed) in seeds.split() and not marker.exists():
+            marker.touch()
             raise Stop("api_error", "The service is down.")
 
     def python(self, task, code):
@@ -59,5 +62,5 @@ if __name__ == "__main__":
     from xolo.cli.main import main
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
-    AGENTS["spender"] = NAME
+    AGENTS["fake"] = NAME
     main()

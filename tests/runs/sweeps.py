@@ -1,4 +1,4 @@
-"""Sweeps of the spender, in this process or another, with the seller's record of what they paid."""
+"""Runs sweeps of the fake agent, in this process or another, and reads the log of what they paid for."""
 
 import functools
 import importlib
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.runs.spender import NAME
+from tests.runs.fake_agent import NAME
 from xolo.agents.catalogue import AGENTS
 from xolo.inputs import books
 from xolo.store.runs import Store
@@ -18,12 +18,12 @@ from xolo.store.runs import Store
 build_once = functools.cache(books.build_books)
 
 
-class Shop:
+class Sweeps:
     def __init__(self, folder, xolo):
         self.folder, self.xolo = folder, xolo
         self.store = Store(folder / "mis corridas, año 1")
-        self.till = folder / "till"
-        self.till.touch()
+        self.payment_log = folder / "payment_log"
+        self.payment_log.touch()
 
     def brief(self, script, name="brief.txt"):
         (self.folder / name).write_text(script.replace(" | ", "\n"), encoding="utf-8")
@@ -33,7 +33,7 @@ class Shop:
         return [
             "run",
             "--agent",
-            "spender",
+            "fake",
             "--brief",
             self.brief(script),
             "--runs",
@@ -50,15 +50,15 @@ class Shop:
         words = [
             sys.executable,
             "-m",
-            "tests.runs.spender",
+            "tests.runs.fake_agent",
             *map(str, self.words(script, "--json", *options)),
         ]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(words, cwd=Path(__file__).parents[2], text=True, **pipes)
 
     @property
-    def sales(self):
-        return self.till.read_text(encoding="utf-8").split()
+    def payments(self):
+        return self.payment_log.read_text(encoding="utf-8").split()
 
     @property
     def stored_cost(self):
@@ -66,15 +66,15 @@ class Shop:
 
 
 @pytest.fixture
-def shop(tmp_path, xolo, monkeypatch):
-    importlib.import_module("xolo.cli.options")  # first, or `--help` would list the spender in later tests
-    monkeypatch.setitem(AGENTS, "spender", NAME)
+def sweeps(tmp_path, xolo, monkeypatch):
+    importlib.import_module("xolo.cli.options")  # first, or `--help` would list the fake agent in later tests
+    monkeypatch.setitem(AGENTS, "fake", NAME)
     monkeypatch.setattr(books, "build_books", build_once)
-    monkeypatch.setenv("TILL", str(tmp_path / "till"))
+    monkeypatch.setenv("PAYMENT_LOG", str(tmp_path / "payment_log"))
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr("tempfile.tempdir", str(temporary))
-    return Shop(tmp_path, xolo)
+    return Sweeps(tmp_path, xolo)
 
 
 def until(condition, seconds=120):

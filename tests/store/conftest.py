@@ -1,0 +1,3 @@
+from tests.runs.sweeps import sweeps
+
+__all__ = ["sweeps"]
