@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 import click
 
 from generator.errors import XoloError
+from traps.key import Key
 from xolo.cli.output import note
+from xolo.model.grade import Grade
+from xolo.model.run import Run
 from xolo.pricing.models import model_id
+from xolo.store.runs import Store
 from xolo.text.numbers import dollars
 
 if TYPE_CHECKING:
-    from traps.key import Key
     from xolo.grading.work import Piece
-    from xolo.model.grade import Grade
-    from xolo.model.run import Run
     from xolo.review.judge import Judge
     from xolo.review.judge.review import Review
-    from xolo.store.runs import Store
 
 judge_option = click.option(
     "--judge",
@@ -28,7 +28,7 @@ judge_option = click.option(
 )
 
 
-def of_work(work: Sequence["Piece"], key: "Key", grade: "Grade", model: str, *, reveal: bool) -> "Review":
+def of_work(work: Sequence["Piece"], key: Key, grade: Grade, model: str, *, reveal: bool) -> "Review":
     from xolo.review.judge import Judge
 
     judge = Judge(model)
@@ -40,7 +40,7 @@ def of_work(work: Sequence["Piece"], key: "Key", grade: "Grade", model: str, *, 
 
 
 def of_runs(
-    store: "Store", runs: Sequence["Run"], model: str, *, reveal: bool, budget: Decimal | None = None
+    store: Store, runs: Sequence[Run], model: str, *, reveal: bool, budget: Decimal | None = None
 ) -> dict[str, "Review"]:
     """An opinion on each scored run, by its id. If the judge fails on a run, the error is printed."""
     from xolo.grading.work import work_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
@@ -11,10 +11,8 @@ from generator.errors import InputError
 from traps.recipe import Language, Level
 from xolo.agents.catalogue import AGENTS
 from xolo.model.spec import DEFAULT_BUDGET, DEFAULT_JOBS, DEFAULT_MODEL, Arm, Effort, Mode
+from xolo.store.runs import Store
 from xolo.text.numbers import parse_dollars
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,8 +31,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _open_store(context: click.Context, parameter: click.Parameter, folder: Path | None) -> "Store":
-    from xolo.store.runs import Store
+def _open_store(context: click.Context, parameter: click.Parameter, folder: Path | None) -> Store:
 
     store = Store(folder)
     if any(store.pending.glob("*.journal")):  # left by a killed sweep, whose spending must be counted

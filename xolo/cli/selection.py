@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from generator.errors import InputError, XoloError
 from xolo.cli.output import note, say, say_json
-
-if TYPE_CHECKING:
-    from xolo.model.run import Run
-    from xolo.store.runs import Store
+from xolo.model.run import Run
+from xolo.store.runs import Store
 
 runs_argument = click.argument("names", nargs=-1, metavar="[RUN]...")
 name_option = click.option("--name", "student", default="", help="Your name, on homework or a bundle.")
@@ -20,7 +17,7 @@ out_option = click.option(
 )
 
 
-def selected(store: "Store", names: Sequence[str] = ()) -> list["Run"]:
+def selected(store: Store, names: Sequence[str] = ()) -> list[Run]:
     """The runs named, or else all that can be read; oldest first."""
     if names:
         named = {run.id: run for run in map(store.find, names)}
@@ -33,19 +30,19 @@ def selected(store: "Store", names: Sequence[str] = ()) -> list["Run"]:
     return runs
 
 
-def note_lower_bounds(runs: Sequence["Run"]) -> None:
+def note_lower_bounds(runs: Sequence[Run]) -> None:
     if cut := [run.id for run in runs if run.cost.lower_bound]:
         which = f"run {cut[0]}" if len(cut) == 1 else f"{len(cut):,} runs, such as {cut[0]},"
         note(f"The cost of {which} is a lower bound: a response was cut off or lost before it was counted.")
 
 
-def at_least_one(store: "Store", names: Sequence[str]) -> list["Run"]:
+def at_least_one(store: Store, names: Sequence[str]) -> list[Run]:
     if runs := selected(store, names):
         return runs
     raise InputError(f"There is no run in {store.folder}. Make one with `xolo run` or `xolo score`.")
 
 
-def own_work(store: "Store", names: Sequence[str]) -> list["Run"]:
+def own_work(store: Store, names: Sequence[str]) -> list[Run]:
     """The runs to hand in. Scripted baselines are left out, unless they are named or are the only runs."""
     runs = at_least_one(store, names)
     own = [run for run in runs if not run.spec.scripted]
@@ -55,7 +52,7 @@ def own_work(store: "Store", names: Sequence[str]) -> list["Run"]:
     return own
 
 
-def undamaged(store: "Store", runs: Sequence["Run"]) -> list["Run"]:
+def undamaged(store: Store, runs: Sequence[Run]) -> list[Run]:
     """The runs whose transcript and files can still be read. The others are named in a note."""
     whole = store.whole(runs)
     for run in runs:

@@ -1,15 +1,11 @@
 """`xolo board`: the scoreboard of the stored runs."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, say_json, show
 from xolo.cli.selection import selected
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 
 @click.command("board")
@@ -17,7 +13,7 @@ if TYPE_CHECKING:
 @click.option("--list", "one_by_one", is_flag=True, help="List the runs one by one, with their ids.")
 @store_option
 @json_option
-def command(full: bool, one_by_one: bool, store: "Store", as_json: bool) -> None:
+def command(full: bool, one_by_one: bool, store: Store, as_json: bool) -> None:
     """Show the scoreboard: a row for each way of doing the job."""
     from xolo.reporting.board import board_of
     from xolo.reporting.fields import row_of

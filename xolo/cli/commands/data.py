@@ -6,15 +6,13 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from xolo.cli.options import books_options, given, harness_option, store_option
 from xolo.cli.output import json_option, note, say, say_json
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 
 @click.command("data")
@@ -30,7 +28,7 @@ def command(
     out: Path | None,
     key: Path | None,
     harness: str | None,
-    store: "Store",
+    store: Store,
     as_json: bool,
     **books: Any,
 ) -> None:

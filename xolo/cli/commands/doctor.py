@@ -1,15 +1,12 @@
 """`xolo doctor`: check that this machine is ready."""
 
 import textwrap
-from typing import TYPE_CHECKING
 
 import click
 
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, say_json, show
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 _STATES = {"ok": ("ok", "green"), "absent": ("not set up", "yellow"), "broken": ("BROKEN", "bold red")}
 
@@ -17,7 +14,7 @@ _STATES = {"ok": ("ok", "green"), "absent": ("not set up", "yellow"), "broken": 
 @click.command("doctor")
 @store_option
 @json_option
-def command(store: "Store", as_json: bool) -> None:
+def command(store: Store, as_json: bool) -> None:
     """Check the sandbox, OCR, credentials, Claude Code and the store.
 
     It gives the fix for each, spends nothing, and exits with 1 if one is broken.

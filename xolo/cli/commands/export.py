@@ -1,7 +1,6 @@
 """`xolo export`: the stored runs, for a spreadsheet, a program or an instructor."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,10 +15,8 @@ from xolo.cli.selection import (
     runs_argument,
     undamaged,
 )
-
-if TYPE_CHECKING:
-    from xolo.model.run import Run
-    from xolo.store.runs import Store
+from xolo.model.run import Run
+from xolo.store.runs import Store
 
 DEFAULT_NAMES = {"csv": "runs.csv", "json": "runs.json", "bundle": "bundle.zip", "atif": "trajectories"}
 
@@ -37,7 +34,7 @@ def command(
     names: tuple[str, ...],
     student: str,
     out: Path | None,
-    store: "Store",
+    store: Store,
     reveal: bool,
     as_json: bool,
 ) -> None:
@@ -70,7 +67,7 @@ def command(
     announce([path], as_json)
 
 
-def _trajectories(runs: list["Run"], store: "Store", folder: Path, reveal: bool) -> None:
+def _trajectories(runs: list[Run], store: Store, folder: Path, reveal: bool) -> None:
     from xolo.reporting.destination import save
     from xolo.reporting.exports.atif import trajectory_of
     from xolo.review.disclosure import Disclosure, spoiling_baselines

@@ -7,19 +7,20 @@ import click
 
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, say, say_json
+from xolo.cli.selection import runs_argument
+from xolo.store.runs import Store
 from xolo.text.numbers import count, dollars
 
 if TYPE_CHECKING:
     from xolo.store.regrade import GradeChange
-    from xolo.store.runs import Store
 
 
 @click.command("regrade")
-@click.argument("names", nargs=-1, metavar="[RUN]...")
+@runs_argument
 @click.option("--dry-run", is_flag=True, help="Show what would change, and store nothing.")
 @store_option
 @json_option
-def command(names: tuple[str, ...], dry_run: bool, store: "Store", as_json: bool) -> None:
+def command(names: tuple[str, ...], dry_run: bool, store: Store, as_json: bool) -> None:
     """Grade stored runs again, with no API call.
 
     Takes every run unless some are named, and shows what changed. A run whose cost was unknown is priced

@@ -1,7 +1,6 @@
 """`xolo report`: a page about the stored runs, a student's homework, or a class's table."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -9,9 +8,7 @@ from generator.errors import InputError, XoloError
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, reveal_option, say_json, show
 from xolo.cli.selection import announce, at_least_one, name_option, out_option, own_work, runs_argument
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 
 @click.command("report")
@@ -37,7 +34,7 @@ def command(
     bundles: Path | None,
     out: Path | None,
     launch: bool,
-    store: "Store",
+    store: Store,
     reveal: bool,
     as_json: bool,
 ) -> None:
@@ -60,7 +57,7 @@ def command(
         click.launch(str(page))
 
 
-def _homework(store: "Store", names: tuple[str, ...], student: str, page: Path, as_json: bool) -> None:
+def _homework(store: Store, names: tuple[str, ...], student: str, page: Path, as_json: bool) -> None:
     from xolo.reporting.classroom.homework import homework_of
     from xolo.reporting.destination import save
     from xolo.reporting.html.templating import render

@@ -1,16 +1,13 @@
 """`xolo score`: grade, price and store the work done by hand in a workspace."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from xolo.cli import judging
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 
 @click.command("score")
@@ -27,7 +24,7 @@ def command(
     listing: bool,
     judge: str | None,
     reveal: bool,
-    store: "Store",
+    store: Store,
     as_json: bool,
 ) -> None:
     """Score your own Claude Code session in a workspace, and put it on the board.

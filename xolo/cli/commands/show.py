@@ -1,16 +1,12 @@
 """`xolo show`: one run, and why it missed what it missed."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from xolo.cli import judging
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
 from xolo.cli.selection import note_lower_bounds
-
-if TYPE_CHECKING:
-    from xolo.store.runs import Store
+from xolo.store.runs import Store
 
 FILES_LISTED = 50
 
@@ -23,7 +19,7 @@ FILES_LISTED = 50
 @reveal_option
 @json_option
 def command(
-    name: str, transcript: bool, judge: str | None, store: "Store", reveal: bool, as_json: bool
+    name: str, transcript: bool, judge: str | None, store: Store, reveal: bool, as_json: bool
 ) -> None:
     """Show one run: its scorecard, cost, denials and autopsy.
 
