@@ -43,7 +43,7 @@ def test_bad_seeds(given):
 def test_equal_choices_of_traps_make_equal_books():
     assert parse_traps("Scan, name") == parse_traps(["name", "scan"]) == ("name", "scan")
     assert parse_traps("none") == parse_traps([]) == ()
-    assert parse_traps("scan,name,amendment,duplicate,currency,transposed,uncollected") is parse_traps("all")
+    assert parse_traps(",".join(reversed(TRAPS))) is parse_traps("all")
 
 
 @pytest.mark.parametrize(

@@ -43,10 +43,8 @@ class ApiUsage(Struct, frozen=True, gc=False):
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        fast: tuple[Term, ...] = ("fast",) if self.speed == "fast" else ()
-        batch: tuple[Term, ...] = ("batch",) if self.service_tier == "batch" else ()
-        us: tuple[Term, ...] = ("us",) if self.inference_geo == "us" else ()
-        return fast + batch + us
+        given: dict[Term, object] = {"fast": self.speed, "batch": self.service_tier, "us": self.inference_geo}
+        return tuple(term for term, value in given.items() if value == term)
 
     def usage(self, model: str, day: datetime.date | None, subagent: str | None = None) -> Usage:
         writes, tools = self.cache_creation, self.server_tool_use

@@ -128,7 +128,9 @@ class Journal:
             header = msgspec.json.decode(first, type=JournalHeader)
             if not any((self.store.folder / name).exists() for name in (header.run_id, self._identity)):
                 run, evidence = self._replay(header, lines)
-                self.store.save(graded_if_possible(run, evidence, header.key), evidence, header.key)
+                self.store.save(run, evidence, header.key)
+                if run.status in FINISHED:
+                    self.store.replace(graded_if_possible(run, evidence, header.key))
         self._delete()
 
     def _replay(self, header: JournalHeader, lines: list[bytes]) -> tuple[Run, Evidence]:
