@@ -31,6 +31,8 @@ class Cost(Struct, frozen=True, kw_only=True, gc=False):
     """The models with no known price."""
     lower_bound: bool = False
     """A response was cut off, or lost, before it had reported all its tokens."""
+    stated: bool = False
+    """The user gave the figure with `xolo score --cost`, and Xolo did not measure it."""
 
 
 class Run(Struct, frozen=True, kw_only=True, gc=False):

@@ -18,6 +18,8 @@ DEFAULT_BUDGET = Decimal(10)
 DEFAULT_JOBS = 4
 BY_HAND = "by-hand"
 """The `agent` of a run that a person made with Claude Code and scored afterwards."""
+FROM_FILE = "file"
+"""The `agent` of a report that any tool wrote, stored with `xolo score FILE`. It has no model."""
 
 SCRIPTED = " (scripted baseline)"
 """Ends every label of a baseline."""
@@ -67,7 +69,12 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def scripted(self) -> bool:
         """A baseline: no model took part."""
-        return self.arm.model is None and self.arm.agent != BY_HAND
+        return self.arm.model is None and self.arm.agent not in (BY_HAND, FROM_FILE)
+
+    @property
+    def from_file(self) -> bool:
+        """Only its report is known: not its brief, its harness or its model."""
+        return self.arm.agent == FROM_FILE
 
     @property
     def arm_hash(self) -> str:
@@ -102,6 +109,8 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
             self.endpoint and f"via {self.endpoint}",
         ]
         label = name or ", ".join(dict.fromkeys(part for part in parts if part))
+        if self.from_file:
+            return f"{name} (from a file)" if name else "from a file"
         return label + SCRIPTED if self.scripted else label
 
 

@@ -26,7 +26,7 @@ def at_least(figure: str, lower_bound: int) -> str:
 
 
 def paid(cost: Cost) -> str:
-    return at_least(dollars(cost.cost_usd), cost.lower_bound)
+    return at_least(dollars(cost.cost_usd), cost.lower_bound) + (" as stated" if cost.stated else "")
 
 
 def cost(run: Run) -> str:
