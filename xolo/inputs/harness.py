@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from generator.errors import InputError
+from generator.text import decode
 from xolo.files.places import bundled
+from xolo.files.plain_text import is_binary
 from xolo.files.writing import write_files
 from xolo.inputs.harness_files import HarnessCollector
 from xolo.inputs.lookup import path_of
@@ -52,6 +54,11 @@ def harness_in(workspace: Path) -> Harness:
         if known.hash == harness.hash:
             return harness._replace(label=known.label)
     return harness._replace(label=f"./{harness.label}") if harness.label in names else harness
+
+
+def texts_of(files: Mapping[str, bytes]) -> dict[str, str]:
+    """A harness's text files, without its pictures and fonts."""
+    return {name: decode(content) for name, content in files.items() if not is_binary(content)}
 
 
 def write_harness(files: Mapping[str, bytes], workspace: Path) -> None:

@@ -16,6 +16,8 @@ from xolo.text.redaction import redact
 FORMAT = 1
 FINISHED: tuple[Status, ...] = ("completed", "limit")
 """The statuses that are scored, and never run again."""
+KINDS_IN_THE_LIST = 5
+"""Instructions that name this many kinds of trap have given the agent the list."""
 
 
 class Cost(Struct, frozen=True, kw_only=True, gc=False):
@@ -61,6 +63,12 @@ class Run(Struct, frozen=True, kw_only=True, gc=False):
     """
     pointed: tuple[str, ...] = ()
     """Traps whose records the brief, the harness or the user named. They are not found by the harness."""
+    told: tuple[str, ...] | None = None
+    """The kinds of trap that the instructions named. None if it has no grade, or its harness was not kept."""
+
+    @property
+    def given_the_list(self) -> bool:
+        return len(self.told or ()) >= KINDS_IN_THE_LIST
 
     @property
     def found(self) -> list[str]:
@@ -80,6 +88,10 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """Those that the agent wrote or changed, by their path in the workspace."""
     left_out: dict[str, str] = {}
     """Changed files that were not kept, each with the reason."""
+    harness: dict[str, str] | None = None
+    """The text files of the workspace's harness, by their path. None if the run was stored without them."""
+    told_by_memory: tuple[str, ...] = ()
+    """The kinds of trap that the user's personal memory named. Its text is never kept."""
 
     def with_files_redacted(self) -> "Evidence":
         """JSON holds files as base64, in which `redacted_json` would not find a credential."""

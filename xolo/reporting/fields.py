@@ -53,6 +53,8 @@ def row_of(run: Run) -> dict[str, Cell]:
         "asked": run.asked,
         "denied": run.denied,
         "pointed": " ".join(run.pointed),
+        "told": None if run.told is None else " ".join(run.told),
+        "given_the_list": run.given_the_list,
         "scripted": spec.scripted,
         "agent": arm.agent,
         "model": arm.model,
@@ -102,5 +104,5 @@ def found_by_harness(grade: Grade, pointed: Collection[str]) -> list[str]:
 
 def run_fields(run: Run, *, reveal: bool) -> dict[str, Any]:
     graded = grade_fields(run.grade, reveal=reveal, pointed=run.pointed) if run.grade else {}
-    always = {"detail": run.detail, "pointed": run.pointed, "found": None, "partial": None}
+    always = {"detail": run.detail, "pointed": run.pointed, "told": run.told, "found": None, "partial": None}
     return {**row_of(run), **always, **asdict(run.cost), **graded}

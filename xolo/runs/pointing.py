@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from generator.text import decode
 from traps.key import Key
-from xolo.files.plain_text import is_binary
 from xolo.grading.pointing import pointed_at
+from xolo.inputs.harness import texts_of
 from xolo.model.spec import Job
 
 
@@ -13,9 +12,7 @@ def pointed_by_instructions(job: Job, key: Key, warn: Callable[[str], None]) -> 
     """The traps whose records the brief, the correction or the harness names."""
     arm = job.spec.arm
     texts = {f"The brief {arm.brief}": job.brief, "The correction": arm.correction or ""}
-    for name, content in job.harness.items():
-        if not is_binary(content):
-            texts[f"{name} in the harness {arm.harness}"] = decode(content)
+    texts |= {f"{name} in the harness {arm.harness}": text for name, text in texts_of(job.harness).items()}
     pointed: list[str] = []
     for source, text in texts.items():
         if text and (traps := pointed_at(text, key)):

@@ -24,20 +24,21 @@ def make_run(
 ) -> MadeRun:
     """The caller has claimed the journal. `pointed`: the traps whose records the instructions name."""
     # From here on, what the run spends is on disk even if this process is killed.
-    header = journal.begin(job.spec, pointed, key)
+    header = journal.begin(job, pointed, key)
 
     result = executor.execute(job, RunSupervisor(job.spec, journal, limits))
 
     status, detail = result.status, result.detail
+    evidence = replace(result.evidence, harness=header.harness)
     if limits.aborted and (status == "failed" or job.spec.scripted):
         status, detail = "interrupted", limits.aborted  # Ctrl-C reaches an agent's own programs too
-    run = header.ungraded_run(status, detail, result.evidence, result.seconds)
+    run = header.ungraded_run(status, detail, evidence, result.seconds)
     if result.owner_said:
         run = replace(run, pointed=tuple(dict.fromkeys([*pointed, *pointed_at(result.owner_said, key)])))
 
     # It is stored before it is graded, so that a fault in the grader loses nothing that was paid for.
-    journal.finish(run, result.evidence, key)
+    journal.finish(run, evidence, key)
     if status in FINISHED:
-        run = graded_if_possible(run, result.evidence, key)
+        run = graded_if_possible(run, evidence, key)
         journal.store.replace(run)
     return MadeRun(run, result.then)

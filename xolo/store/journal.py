@@ -13,10 +13,12 @@ from typing import BinaryIO
 
 import msgspec
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from traps.key import Key
+from xolo.inputs.harness import texts_of
 from xolo.model.run import FINISHED, Evidence, Run, attempt_id, partial_evidence
-from xolo.model.spec import Spec
+from xolo.model.spec import Job, Spec
 from xolo.model.transcript import Status, Step, Transcript, Usage
 from xolo.pricing.cost import price_if_possible
 from xolo.store.build import build_run, graded_if_possible
@@ -35,6 +37,7 @@ class JournalHeader(msgspec.Struct, frozen=True):
     started: datetime.datetime
     pointed: tuple[str, ...]
     key: Key
+    harness: dict[str, str] | None = None
 
     def ungraded_run(self, status: Status, detail: str, evidence: Evidence, seconds: float) -> Run:
         return build_run(
@@ -83,8 +86,9 @@ class Journal:
         self._close_file()
         self._claim.release()
 
-    def begin(self, spec: Spec, pointed: tuple[str, ...], key: Key) -> JournalHeader:
-        header = JournalHeader(attempt_id(spec), spec, datetime.datetime.now(datetime.UTC), pointed, key)
+    def begin(self, job: Job, pointed: tuple[str, ...], key: Key) -> JournalHeader:
+        spec, now = job.spec, datetime.datetime.now(datetime.UTC)
+        header = JournalHeader(attempt_id(spec), spec, now, pointed, key, texts_of(job.harness))
         first_line = redacted_json(header) + b"\n"
         try:
             self._path.write_bytes(first_line + bytes(0 if spec.scripted else _RESERVED_BYTES))
@@ -142,7 +146,7 @@ class Journal:
                     return line.unsaved
                 transcript.steps += [line.step] if line.step else []
                 transcript.responses += [line.usage] if line.usage else []
-        evidence = partial_evidence(header.spec, transcript)
+        evidence = replace(partial_evidence(header.spec, transcript), harness=header.harness)
         seconds = max(0, self._path.stat().st_mtime - header.started.timestamp())
         detail = "Xolo was stopped before the run ended."
         return header.ungraded_run("interrupted", detail, evidence, seconds), evidence

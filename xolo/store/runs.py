@@ -1,7 +1,7 @@
 """The store: a folder for each run, with all that is needed to grade and price it again.
 
 <id>/run.json        the spec, status, grade and cost
-<id>/evidence.json   the transcript, and the names of the files
+<id>/evidence.json   the transcript, the harness's text, and the names of the files
 <id>/files/          what the agent wrote
 <id>/key.json
 .pending/            runs under way (see `journal`)
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 from generator.errors import InputError, XoloError
 from traps.key import Key
@@ -45,6 +46,8 @@ class _StoredEvidence(msgspec.Struct):
     transcript: Transcript
     files: list[str]
     left_out: dict[str, str]
+    harness: dict[str, str] | None = None
+    told_by_memory: tuple[str, ...] = ()
 
 
 class Store:
@@ -121,7 +124,7 @@ class Store:
         def decode(data: bytes) -> Evidence:
             stored = msgspec.json.decode(data, type=_StoredEvidence)
             files = {name: inside(self.folder_of(run) / "files", name).read_bytes() for name in stored.files}
-            return Evidence(transcript=stored.transcript, files=files, left_out=stored.left_out)
+            return Evidence(**dict(asdict(stored), files=files))
 
         return self._read(run.id, "evidence.json", decode)
 
@@ -137,7 +140,7 @@ class Store:
 
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
         """Store a run whole or not at all, in place of any with the same id."""
-        stored = _StoredEvidence(evidence.transcript, list(evidence.files), evidence.left_out)
+        stored = _StoredEvidence(**dict(asdict(evidence), files=list(evidence.files)))
         files = {f"files/{name}": redact(data) for name, data in evidence.files.items()}
         files["evidence.json"] = redacted_json(stored)
         files["key.json"] = msgspec.json.encode(key)

@@ -1,7 +1,7 @@
 """A bundle: the work and the tokens of some runs, to be graded and priced by whoever receives it.
 
-It holds each run's seed, and no key, grade or price. Of the transcript it keeps what the owner and the agent
-said to each other: tools' output can hold anything on the student's computer.
+It holds each run's seed and harness, and no key, grade or price. Of the transcript it keeps what the owner
+and the agent said to each other: tools' output can hold anything on the student's computer.
 """
 
 import datetime
@@ -130,6 +130,8 @@ def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
             transcript=replace(evidence.transcript, steps=steps),
             files={private(name): _redacted_file(data, private) for name, data in work.items()},
             left_out={private(name): private(reason) for name, reason in evidence.left_out.items()},
+            harness=map_strings(evidence.harness, private),
+            told_by_memory=evidence.told_by_memory,
         ),
     )
 
