@@ -13,7 +13,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import asdict
@@ -124,7 +124,8 @@ class Store:
         def decode(data: bytes) -> Evidence:
             stored = msgspec.json.decode(data, type=_StoredEvidence)
             files = {name: inside(self.folder_of(run) / "files", name).read_bytes() for name in stored.files}
-            return Evidence(**dict(asdict(stored), files=files))
+            fields: dict[str, Any] = asdict(stored) | {"files": files}
+            return Evidence(**fields)
 
         return self._read(run.id, "evidence.json", decode)
 
@@ -140,7 +141,7 @@ class Store:
 
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
         """Store a run whole or not at all, in place of any with the same id."""
-        stored = _StoredEvidence(**dict(asdict(evidence), files=list(evidence.files)))
+        stored = asdict(evidence) | {"files": list(evidence.files)}
         files = {f"files/{name}": redact(data) for name, data in evidence.files.items()}
         files["evidence.json"] = redacted_json(stored)
         files["key.json"] = msgspec.json.encode(key)
