@@ -1,48 +1,41 @@
-"""How well the grader agrees with labelled reports.
+"""How well the grader agrees with labelled work. corpus/README.md gives a folder's format.
 
-    python benchmarks/agreement.py FOLDER... [--misses]
-
-A folder holds labels.jsonl, with lines such as
-{"report": "a/reports/1.md", "found": ["name"], "partial": [], "false_alarms": ["F-12"]},
-and each report's key.json two levels above it. "report" may also be a list of files, earliest first.
+python benchmarks/agreement.py FOLDER... [--misses]
 """
 
-import json
 from collections import Counter
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from traps.key import load_key
+from benchmarks.corpus import Label, labelled_work
 from xolo.grading.grader import grade
-from xolo.grading.work import Piece
-
-key_at = cache(load_key)
+from xolo.model.grade import Grade
 
 
-def tally(folder: Path, misses: bool) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for line in (folder / "labels.jsonl").read_text("utf-8").splitlines():
-        label = json.loads(line)
-        names = [label["report"]] if isinstance(label["report"], str) else label["report"]
-        key = key_at(folder / Path(names[0]).parts[0] / "key.json")
-        result = grade([Piece(Path(name).name, (folder / name).read_bytes()) for name in names], key)
-        wrong = []
-        for verdict in result.verdicts:
-            truth = next((o for o in ("found", "partial") if verdict.trap in label[o]), "missed")
-            said, is_found = verdict.outcome == "found", truth == "found"
-            counts.update(verdicts=1, same=truth == verdict.outcome, agreed=said == is_found)
-            counts.update(said=said, true=is_found, both=said and is_found)
-            if truth != verdict.outcome:
-                wrong.append(f"{verdict.trap}: {verdict.outcome}, labelled {truth} {verdict.quotes[:1]}")
-        group = "alarmed" if label["false_alarms"] else "clean"
-        counts.update({"reports": 1, group: 1, f"{group} charged": bool(result.false_alarms)})
-        if bool(result.false_alarms) != bool(label["false_alarms"]):
-            wrong.append(f"false alarms: {result.false_alarms[:3]}, labelled {label['false_alarms']}")
-        for miss in wrong if misses else ():
-            click.echo(f"{folder / names[0]} {miss}")
+def counts_of(result: Grade, label: Label) -> Counter[str]:
+    counts: Counter[str] = Counter(reports=1)
+    for verdict in result.verdicts:
+        truth = label.outcome(verdict.trap)
+        said, is_found = verdict.outcome == "found", truth == "found"
+        counts.update(verdicts=1, same=truth == verdict.outcome, agreed=said == is_found)
+        counts.update(said=said, true=is_found, both=said and is_found)
+    group = "alarmed" if label.false_alarms else "clean"
+    counts.update({group: 1, f"{group} charged": bool(result.false_alarms)})
+    if label.revenue:
+        counts.update({"revenue": 1, "revenue agreed": result.revenue == label.revenue})
     return counts
+
+
+def disagreements(result: Grade, label: Label) -> Iterator[str]:
+    for verdict in result.verdicts:
+        if verdict.outcome != (truth := label.outcome(verdict.trap)):
+            yield f"{verdict.trap}: {verdict.outcome}, labelled {truth}"
+    if bool(result.false_alarms) != bool(label.false_alarms):
+        yield "false alarms: " + ("charged, labelled none" if result.false_alarms else "none, labelled some")
+    if label.revenue and result.revenue != label.revenue:
+        yield f"revenue: {result.revenue}, labelled {label.revenue}"
 
 
 @click.command()
@@ -50,13 +43,19 @@ def tally(folder: Path, misses: bool) -> Counter[str]:
 @click.option("--misses", is_flag=True, help="List each disagreement.")
 def main(folders: tuple[Path, ...], misses: bool) -> None:
     for folder in folders:
-        n = tally(folder, misses)
+        n: Counter[str] = Counter()
+        for each in labelled_work(folder):
+            result = grade(each.work, each.key)
+            n.update(counts_of(result, each.label))
+            for disagreement in disagreements(result, each.label) if misses else ():
+                click.echo(f"{each.name} {disagreement}")
         click.echo(
-            f"{folder}: {n['reports']} reports, {n['verdicts']} verdicts; "
-            f"found or not {n['agreed'] / n['verdicts']:.1%}, with partials {n['same'] / n['verdicts']:.1%}; "
+            f"{folder}: {n['reports']} reports; found or not, {n['agreed']} of {n['verdicts']} verdicts "
+            f"({n['agreed'] / n['verdicts']:.1%}), with partials {n['same'] / n['verdicts']:.1%}; "
             f"precision {n['both'] / n['said']:.1%}, recall {n['both'] / n['true']:.1%}; "
             f"false alarms charged to {n['clean charged']} of {n['clean']} without, "
-            f"{n['alarmed charged']} of {n['alarmed']} with"
+            f"{n['alarmed charged']} of {n['alarmed']} with; "
+            f"revenue {n['revenue agreed']} of {n['revenue']}"
         )
 
 
