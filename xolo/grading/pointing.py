@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from traps.key import Key
-from xolo.grading.records import Records, records_of
-from xolo.grading.references import Reference, resolve
-from xolo.grading.signals import Stance
-from xolo.grading.statements import statements
-from xolo.grading.tokens import sentences
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.claims.references import Reference, resolve
+from xolo.grading.claims.statements import statements
+from xolo.grading.text.mentions import scan
+from xolo.grading.text.records import Records, records_of
+from xolo.grading.text.signals import Stance
+from xolo.grading.text.tokens import sentences
+from xolo.grading.text.vocabulary import vocabulary
 
 _LISTING = 8
 """A text that names more ordinary records than this, and mostly those, points only where it accuses."""
@@ -44,8 +45,8 @@ def _sentences(text: str, records: Records) -> Iterator[tuple[list[Reference], b
     """Each sentence's references, and whether it makes an accusation."""
     for line in text.splitlines():
         for sentence in sentences(line):
-            found = statements(sentence, records)
-            accuses = any(signal.stance == Stance.ACCUSES for each in found for signal in each.signals)
+            found = statements(sentence, scan(sentence, records))
+            accuses = any(signal.stance == Stance.ACCUSED for each in found for signal in each.signals)
             yield resolve([detail for each in found for detail in each.details], (), records), accuses
 
 

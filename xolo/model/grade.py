@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 # Raised whenever the same work could get another grade.
-GRADER_VERSION = 1
+GRADER_VERSION = 2
 
 Outcome = Literal["found", "partial", "missed"]
+Revenue = Literal["right", "wrong", "not given"]
 
 
 class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -46,6 +47,12 @@ class FalseAlarm(Struct, frozen=True, gc=False):
     trap: str
     """The problem that the sound record was said to have."""
     quote: Quote
+    client_name: str | None = None
+    """Where the record is a client, whose id stands in none of the owner's files."""
+
+    @property
+    def label(self) -> str:
+        return self.client_name or self.record
 
 
 class Unread(Struct, frozen=True, gc=False):
@@ -60,6 +67,8 @@ class Grade(Struct, frozen=True, kw_only=True, gc=False):
     false_alarms: tuple[FalseAlarm, ...] = ()
     """One for each record."""
     unread: tuple[Unread, ...] = ()
+    revenue: Revenue | None = None
+    """None in a grade of version 1."""
 
     def traps(self, outcome: Outcome) -> list[str]:
         return [verdict.trap for verdict in self.verdicts if verdict.outcome == outcome]

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from generator.text import fold
 from traps.key import Key, records_in
 from xolo.grading import grader
-from xolo.grading.mentions import Id, scan
-from xolo.grading.records import Name, Records, records_of
-from xolo.grading.tokens import Number, When
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.mentions import Id, scan
+from xolo.grading.text.records import Name, Records, records_of
+from xolo.grading.text.tokens import Number, When
+from xolo.grading.text.vocabulary import vocabulary
 from xolo.grading.work import Piece
 from xolo.model.grade import Grade, Quote
 

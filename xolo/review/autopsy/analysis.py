@@ -8,8 +8,8 @@ from functools import cache
 from traps.key import Key
 from traps.trap import Clue
 from xolo.grading.grader import grade
-from xolo.grading.records import records_of
-from xolo.grading.vocabulary import rule_of
+from xolo.grading.text.records import records_of
+from xolo.grading.text.vocabulary import rule_of
 from xolo.grading.work import Piece
 from xolo.model.transcript import Step
 from xolo.review.autopsy.tool_history import DELEGATING, ToolUse, has, words_of

@@ -11,7 +11,7 @@ from generator.errors import InputError
 from generator.resources import resource
 from traps.key import Deposit, Document, Invoice, Key
 from xolo.grading.formats import is_script, text_of
-from xolo.grading.vocabulary import rule_of
+from xolo.grading.text.vocabulary import rule_of
 from xolo.grading.work import Piece
 from xolo.model.grade import Outcome
 from xolo.text.redaction import redacted_text

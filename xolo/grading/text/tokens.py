@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from generator.text import fold
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.vocabulary import vocabulary
 
 
 class Number(NamedTuple):

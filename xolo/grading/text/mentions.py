@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from xolo.grading.compounds import with_dates_and_numbers
-from xolo.grading.records import Kind, Name, Record, Records, canonical
-from xolo.grading.tokens import Code, Number, Plain, Token, When, number, tokens
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.compounds import with_dates_and_numbers
+from xolo.grading.text.records import Kind, Name, Record, Records, canonical
+from xolo.grading.text.tokens import Code, Number, Plain, Token, When, number, tokens
+from xolo.grading.text.vocabulary import vocabulary
 
 _KINDS: tuple[Kind, ...] = ("invoice", "deposit", "contract", "amendment", "client")
 _LONGEST_NAME = 8
@@ -56,12 +56,12 @@ def scan(text: str, records: Records, column: str = "") -> Sentence:
             kind = None
         sentence.mentions[len(sentence.words)] = item
         is_two = isinstance(item, Number) and item.digits == "2"
-        sentence.words.append("two" if is_two else _PLACEHOLDERS[type(item)])
+        sentence.words.append("two" if is_two else PLACEHOLDERS[type(item)])
     _drop_ranges(sentence, records)
     return sentence
 
 
-_PLACEHOLDERS: dict[type, str] = {Id: "<id>", Name: "<client>", Number: "<n>", When: "<date>"}
+PLACEHOLDERS: dict[type, str] = {Id: "<id>", Name: "<client>", Number: "<n>", When: "<date>"}
 
 
 class _Part(NamedTuple):

@@ -27,13 +27,15 @@ Worded = Literal[
     "ditto",  # "same for"
     "aside",  # "unlike": a record that is only mentioned in passing
     "except",
+    "partly",  # "of which": what it says holds of only some of the records
+    "example",  # "for instance"
     # Words that govern other cues
     "negator",  # "not"
     "doubts",  # "no evidence that"
     "method",  # "check for": the cues after it are only mooted
     "finding",  # "and found", which ends a method
     "condition",  # "if"
-    "contingent",  # "if any", which puts the whole sentence in doubt
+    "request",  # "please look at": a hint beside it says nothing
     "proposal",  # "issue a"
     "neutral",  # "not only": holds a cue's words, and means something else
 ]
@@ -41,17 +43,19 @@ Worded = Literal[
 
 Structural = Literal[
     "introduces",  # it ends in a colon
-    "attached",  # it is in brackets
+    "bracketed",  # it is in brackets
     "predicate",  # it opens with a verb, whose subject came before a comma
     "question",
-    "open",  # a question that claims nothing
-    "terse",  # little more than an entry in a list
-    "dump",  # a row among many ordinary ones
-    "carried",  # it names no record, and keeps to the last one named
-    "governed",  # it names no record, and keeps to its heading's
-    "far",  # its record comes from another passage, or from before a change of subject
+    "open_question",  # a question that claims nothing
+    "short",  # little more than an entry in a list
+    "ledger",  # a row among many ordinary ones
+    "earlier_record",  # it names no record, and keeps to the last one named
+    "heading_record",  # it names no record, and keeps to its heading's
+    "distant_record",  # its record comes from another passage, or from before a change of subject
     "prose",  # a full sentence in or above a table, which may be only a note on it
-    "loose",  # what it stands under may not be meant of it
+    "none_found",  # a row whose result is "None", which denies the problems that it names
+    "passed",  # a row with a clean result, such as "OK"
+    "loose_context",  # what it stands under may not be meant of it
 ]
 
 Mark = Worded | Structural

@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
-from xolo.grading.claims import Claim
-from xolo.grading.outline import Passage
-from xolo.grading.tokens import Number, tokens
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.claims.claim import Claim
+from xolo.grading.formats.outline import Passage
+from xolo.grading.text.tokens import Number, tokens
+from xolo.grading.text.vocabulary import vocabulary
 
 _ITEM_NUMBER = re.compile(r"\W?(\d{1,2})[.)\]]")
 _OPENING = 30
@@ -22,7 +22,7 @@ class Numbering:
         """Call it for every claim, in order."""
         passage, numbers = claim.passage, set()
         if claim.has("withdraws") and not claim.named:
-            numbers = _numbers_in(claim.quote.text) or _numbers_in(passage.block.text[:_OPENING])
+            numbers = _numbers_in(claim.text) or _numbers_in(passage.block.text[:_OPENING])
         withdrawn = {each for number in numbers for each in self._items.pop(number, ())}
         if match := _ITEM_NUMBER.match(passage.block.text):
             self._items[int(match[1])] = {passage}

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from traps.key import Key
 from xolo.grading.formats.blocks import Block
-from xolo.grading.mentions import Id, scan
-from xolo.grading.records import Records, records_of
-from xolo.grading.tokens import parts_of
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.mentions import Id, scan
+from xolo.grading.text.records import Records, records_of
+from xolo.grading.text.tokens import parts_of
+from xolo.grading.text.vocabulary import vocabulary
 
 _CLAUSE = re.compile(r"\s*\d+[.,)]")
 _SHINGLE = 5

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xolo.grading.figures import figures_of
-from xolo.grading.mentions import Id, Mention
-from xolo.grading.records import Name, Record, Records
-from xolo.grading.tokens import Day, Number, When
+from xolo.grading.text.mentions import Id, Mention
+from xolo.grading.text.records import Name, Record, Records
+from xolo.grading.text.tokens import Day, Number, When
 
 MAX_TOPIC = 4
 """After a longer list, a statement that names no record is not taken to be about them all."""
@@ -36,6 +35,8 @@ class Detail(NamedTuple):
     """A date that is given as the due date."""
     fragment: int = 0
     """The part of the sentence, between commas and conjunctions, that it stands in."""
+    in_remark: bool = False
+    """It stands in a row's free text, and the row's subject is in another cell."""
 
 
 def resolve(details: Sequence[Detail], topic: Sequence[Reference], records: Records) -> list[Reference]:
@@ -133,11 +134,7 @@ def _described(client: str, details: Sequence[Detail], records: Records) -> Iter
 
 
 def _costing(amount: Number, own: list[Record], records: Records) -> frozenset[str]:
-    told = [
-        ids
-        for ids in figures_of(records).identifying.get(amount.cents, {}).values()
-        if own and records.by_id[next(iter(ids))].client == own[0].client
-    ]
+    implied = [records.case(record.id) for record in own if amount.cents in record.implied_amounts]
     near = [
         (min(abs(value - amount.cents) for value in record.amounts), record.id)
         for record in own
@@ -145,7 +142,7 @@ def _costing(amount: Number, own: list[Record], records: Records) -> frozenset[s
     ]
     best = min((gap for gap, _ in near), default=amount.slack + 1)
     matches = [records.case(i) for gap, i in near if gap == best <= amount.slack]
-    return frozenset().union(*matches, *told)
+    return frozenset().union(*matches, *implied)
 
 
 def _dated(

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from traps.key import Key, records_in
-from xolo.grading.tokens import parts_of
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.tokens import parts_of
+from xolo.grading.text.vocabulary import vocabulary
 
 Kind = Literal["invoice", "deposit", "contract", "amendment", "client"]
 _UUID_LENGTH = 36
@@ -26,6 +26,8 @@ class Record(NamedTuple):
     due: date | None = None
     linked: tuple[str, ...] = ()
     """An invoice's deposits, or a deposit's invoices."""
+    implied_amounts: tuple[int, ...] = ()
+    """Those that stand in no file, yet single it out with its client: a shortfall, or a double payment."""
 
 
 class Name(NamedTuple):
@@ -40,7 +42,7 @@ def cents(amount: Decimal) -> int:
 
 
 def canonical(parts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(part.lstrip("0") or "0" for part in parts)
+    return tuple([part.lstrip("0") or "0" for part in parts])
 
 
 class Records:
@@ -62,6 +64,8 @@ class Records:
             self._index_id(record)
         aliases = [(each.id, alias) for each in key.invoices for alias in each.aliases]
         aliases += [(each.id, alias) for each in key.deposits for alias in each.aliases]
+        self.by_text = self.by_id | {alias: self.by_id[record_id] for record_id, alias in aliases}
+        """By an id or alias exactly as the files write it."""
         for record_id, alias in aliases:
             for form in {alias, alias.split("-")[0] if len(alias) == _UUID_LENGTH else alias}:
                 self._index_code(canonical(parts_of(form)), self.by_id[record_id])
@@ -76,7 +80,6 @@ class Records:
         self.name_starts = {words[0] for words in self.names}
         self.planted = records_in(key, key.traps)
         self.stakes = {cents(entry.at_stake) for entry in key.traps.values() if entry.at_stake}
-        self.planted_clients = {self.by_id[record].client for record in self.planted}
 
     def _index_id(self, record: Record) -> None:
         parts = parts_of(record.id)
@@ -93,6 +96,10 @@ class Records:
     def _index_code(self, code: tuple[str, ...], record: Record) -> None:
         if code and record not in self.by_code[code]:
             self.by_code[code].append(record)
+
+    def label(self, record_id: str) -> str:
+        """How an owner knows a record: by its id, or a client by name."""
+        return next((client.name for client in self.key.clients if client.id == record_id), record_id)
 
     def case(self, record_id: str) -> frozenset[str]:
         """A record with those that stand or fall with it: an invoice and its deposits."""
@@ -117,10 +124,13 @@ def _records(key: Key) -> Iterator[Record]:
     for deposit in key.deposits:
         for invoice_id in deposit.invoices:
             paid_by[invoice_id].append(deposit.id)
+    implied = dict(_implied_amounts(key))
     amounts: tuple[int, ...]
     for i in key.invoices:
         amounts = (cents(i.amount), cents(i.amount / IVA), *([cents(i.dollars)] if i.dollars else []))
-        yield Record(i.id, "invoice", i.client, amounts, i.date, i.due, tuple(paid_by[i.id]))
+        yield Record(
+            i.id, "invoice", i.client, amounts, i.date, i.due, tuple(paid_by[i.id]), implied.get(i.id, ())
+        )
     for d in key.deposits:
         amounts = (abs(cents(d.amount)), *([cents(d.dollars)] if d.dollars else []))
         yield Record(d.id, "deposit", d.client, amounts, d.date, None, d.invoices)
@@ -132,6 +142,15 @@ def _records(key: Key) -> Iterator[Record]:
         )
     for client in key.clients:
         yield Record(client.id, "client", client.id)
+
+
+def _implied_amounts(key: Key) -> Iterator[tuple[str, tuple[int, ...]]]:
+    for entry in key.traps.values():
+        if entry.deposit or entry.deposits:
+            received = sum(cents(d.amount) for d in key.deposits if d.id in entry.records)
+            billed = sum(cents(i.amount) for i in key.invoices if i.id in entry.records)
+            amounts = received, cents(entry.at_stake) if entry.at_stake else abs(billed - received)
+            yield from ((record, amounts) for record in entry.records)
 
 
 def _names(key: Key) -> dict[tuple[str, ...], Name]:

@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from xolo.grading.figures import Feature, features
-from xolo.grading.marks import Mark
-from xolo.grading.mentions import Id, Sentence, scan
-from xolo.grading.records import Name, Records
-from xolo.grading.references import Detail
-from xolo.grading.signals import BREAKS, Reading, Signal, Stance, readings
-from xolo.grading.tokens import When
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.claims.references import Detail
+from xolo.grading.text.features import Feature, features
+from xolo.grading.text.marks import Mark
+from xolo.grading.text.mentions import Id, Sentence, scan
+from xolo.grading.text.negation import BREAKS
+from xolo.grading.text.records import Name, Records
+from xolo.grading.text.signals import Reading, Signal, Stance, readings
+from xolo.grading.text.tokens import When, sentences
+from xolo.grading.text.vocabulary import vocabulary
 
 _QUOTATION = re.compile(r'[\d. ]*["“«].*["”»]')
 FEW_WORDS = 4
@@ -28,6 +29,8 @@ class Statement:
     marks: set[Mark] = field(default_factory=set)
     features: set[Feature] = field(default_factory=set)
     """Of the whole sentence."""
+    wording: str = ""
+    """The sentence without its ids, names, amounts and dates, to tell when it is repeated."""
     plain_words: int = 0
     """How many of its words are not mentions or punctuation. An entry in a list has few."""
     place: str = ""
@@ -41,8 +44,19 @@ class Statement:
         return any(isinstance(detail.mention, Id | Name) for detail in self.details)
 
     @property
+    def names_id(self) -> bool:
+        return any(isinstance(detail.mention, Id) for detail in self.details)
+
+    @property
+    def names_month(self) -> bool:
+        """A month with no day, which may stand for that month's invoice."""
+        return any(isinstance(d.mention, When) and not d.mention.readings[0].day for d in self.details)
+
+    @property
     def says(self) -> bool:
-        return any(s.stance != Stance.APART for s in self.signals) or not _PREDICATES.isdisjoint(self.marks)
+        return any(s.stance != Stance.SET_APART for s in self.signals) or not _PREDICATES.isdisjoint(
+            self.marks
+        )
 
     def add(self, reading: Reading) -> None:
         if isinstance(reading, Signal):
@@ -58,15 +72,18 @@ class Statement:
         self.plain_words += other.plain_words
 
 
-def statements(text: str, records: Records, column: str = "") -> list[Statement]:
-    sentence = scan(text, records, column)
+def statements_in(passage: str, records: Records) -> list[Statement]:
+    return [each for text in sentences(passage) for each in statements(text, scan(text, records))]
+
+
+def statements(text: str, sentence: Sentence) -> list[Statement]:
     said = list(readings(sentence.words))
     found = [each for clause in _clauses(text, sentence, said) for each in _grouped(clause)]
     found = _with_exceptions(found) or [Statement(text)]
     found[0].opens_sentence = True
-    present = features(sentence)
+    present, wording = features(sentence), " ".join(filter(str.isalpha, sentence.words))
     for statement in found:
-        statement.features = present
+        statement.features, statement.wording = present, wording
         if _QUOTATION.fullmatch(text):
             statement.marks.add("hypothetical")
         if text.rstrip("\"”') ").endswith("?"):
@@ -91,7 +108,7 @@ def _clauses(text: str, sentence: Sentence, said: list[tuple[int, Reading]]) -> 
         ) or ("aside" in clauses[-1][0].marks and _ends_aside(sentence.words, position, here)):
             clauses.append([Statement(text)])
         elif word in BREAKS or word in classes["joiner"]:
-            clauses[-1].append(Statement(text, marks={"attached"} if bracket else set()))
+            clauses[-1].append(Statement(text, marks={"bracketed"} if bracket else set()))
         fragment = clauses[-1][-1]
         fragment.start = fragment.start or position + 1
         if word in classes["be"] and sentence.words[position - 1] == ",":
@@ -109,7 +126,7 @@ def _ends_aside(words: list[str], position: int, here: list[Reading]) -> bool:
     if not relative.isdisjoint(words[max(0, position - 6) : position + 2]) and "," in words[: position + 1]:
         return False
     return words[position] == "," or any(
-        isinstance(each, Signal) and each.stance >= Stance.STATES for each in here
+        isinstance(each, Signal) and each.stance >= Stance.STATED for each in here
     )
 
 
@@ -117,7 +134,7 @@ def _note(fragment: Statement, sentence: Sentence, position: int) -> None:
     classes = vocabulary().classes
     mention = sentence.mentions.get(position)
     if mention is None:
-        fragment.plain_words += sentence.words[position].isalpha() and "attached" not in fragment.marks
+        fragment.plain_words += sentence.words[position].isalpha() and "bracketed" not in fragment.marks
         return
     before = sentence.words[max(0, position - 3) : position]
     if sentence.words[position + 1 : position + 2] and sentence.words[position + 1] in classes["retainer"]:
@@ -150,7 +167,7 @@ def _grouped(fragments: list[Statement]) -> list[Statement]:
 
 
 def _follows(fragment: Statement, last: Statement) -> bool:
-    if "attached" in fragment.marks and not (fragment.names and fragment.says):
+    if "bracketed" in fragment.marks and not (fragment.names and fragment.says):
         return True
     if "others" in fragment.marks or ("indefinite" in fragment.marks and not fragment.names):
         return not fragment.says and "others" not in fragment.marks
@@ -183,4 +200,4 @@ def _as_question(statement: Statement, words: list[str]) -> None:
     # A statement with a question mark tacked on is only a hedged one.
     asks = "¿" in statement.text[:6] or len(words) <= 8 or not classes["auxiliary"].isdisjoint(words[:3])
     if asks and classes["presupposing"].isdisjoint(words[:4]) and "presupposes" not in statement.marks:
-        statement.marks.add("open")
+        statement.marks.add("open_question")

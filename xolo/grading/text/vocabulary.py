@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from generator.resources import resource
 from traps.catalogue import TRAPS
-from xolo.grading.marks import Worded
-from xolo.grading.phrases import Meaning, Phrasebook
+from xolo.grading.text.marks import Worded
+from xolo.grading.text.phrases import Meaning, Phrasebook
 
 LANGUAGES = ("en", "es")
+_IN_INSTRUCTIONS = ("names", "other_senses")
 Figure = Literal["both amounts", "gap", "double", "total", "both deposits", "both spellings", "hidden fact"]
 
 
@@ -22,6 +23,8 @@ class Language(Struct, forbid_unknown_fields=True):
     """Twelve entries, each with a month's spellings."""
     boilerplate: list[str]
     """Phrases that only a contract's own text has."""
+    other_senses: list[str]
+    """Phrases in instructions that hold a fault's name and mean something else, such as "duplicate code"."""
     numbers: dict[str, int]
     classes: dict[str, str]
     marks: dict[Worded, list[str]]
@@ -46,8 +49,12 @@ class Wording(Struct, forbid_unknown_fields=True):
     """An innocent reason for the bare fact."""
     sets_apart: list[str] = []
     """Where the trap has twins, marks the record out as a problem."""
+    topic: list[str] = []
+    """If a trap lists these, its bare fact is only a hint in a sentence that has none of them."""
     neutral: list[str] = []
     """Holds one of the phrases above, but means something else."""
+    names: list[str] = []
+    """Names the fault in an agent's instructions, as "deposits in dollars" does."""
 
 
 class Rule(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -78,6 +85,7 @@ class Vocabulary(NamedTuple):
     rules: dict[str, Rule]
     phrases: Phrasebook
     boilerplate: Phrasebook
+    fault_names: Phrasebook
     classes: dict[str, frozenset[str]]
     months: dict[str, int]
     numbers: dict[str, int]
@@ -85,17 +93,21 @@ class Vocabulary(NamedTuple):
 
 @cache
 def vocabulary() -> Vocabulary:
-    languages = [resource("xolo.grading", f"words/{code}.toml", Language) for code in LANGUAGES]
+    languages = [resource("xolo.grading.text", f"words/{code}.toml", Language) for code in LANGUAGES]
     rules = {trap: rule_of(trap) for trap in TRAPS}
     # A class has the words of every language, so that a sentence may mix them.
     classes: dict[str, list[str]] = defaultdict(list)
     for language in languages:
         for name, words in language.classes.items():
             classes[name] += words.split()
+    phrases = list(_phrases(languages, rules))
     return Vocabulary(
         rules,
-        Phrasebook(_phrases(languages, rules), dict(classes)),
+        Phrasebook((each for each in phrases if each[1].role not in _IN_INSTRUCTIONS), dict(classes)),
         Phrasebook(((text, Meaning(text)) for language in languages for text in language.boilerplate), {}),
+        Phrasebook(
+            (each for each in phrases if each[1].role in (*_IN_INSTRUCTIONS, "accuses")), dict(classes)
+        ),
         {name: frozenset(words) for name, words in classes.items()},
         {word: n for each in languages for n, words in enumerate(each.months, 1) for word in words.split()},
         {word: value for language in languages for word, value in language.numbers.items()},
@@ -109,7 +121,7 @@ def rule_of(trap: str) -> Rule:
 
 def _phrases(languages: list[Language], rules: dict[str, Rule]) -> Iterator[tuple[str, Meaning]]:
     for language in languages:
-        for mark, phrases in language.marks.items():
+        for mark, phrases in (*language.marks.items(), ("other_senses", language.other_senses)):
             yield from ((phrase, Meaning(mark)) for phrase in phrases)
     for trap, rule in rules.items():
         for wording in rule.words.values():

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from xolo.grading.tokens import Day, Number, Plain, When
-from xolo.grading.vocabulary import vocabulary
+from xolo.grading.text.tokens import Day, Number, Plain, When
+from xolo.grading.text.vocabulary import vocabulary
 
 Other = TypeVar("Other")
 
@@ -18,6 +18,8 @@ def with_dates_and_numbers(row: list[Plain | Other]) -> list[Plain | Other]:
         token, used = row[position], 1
         if isinstance(token, str) and token in months:
             token, used = _date(months[token], row[position : position + 3], joined)
+        elif isinstance(token, Number) and _among(row[position + 1 : position + 2], "million"):
+            token, used = _in_millions(token), 2
         elif token in numbers or (
             isinstance(token, Number) and _among(row[position + 1 : position + 2], "thousand")
         ):
@@ -25,6 +27,12 @@ def with_dates_and_numbers(row: list[Plain | Other]) -> list[Plain | Other]:
         joined.append(token)
         position += used
     return joined
+
+
+def _in_millions(number: Number) -> Number:
+    """In "2.534 million" the point is decimal, though by itself 2.534 is read as 2,534."""
+    scale = 1000 if number.cents >= 1000_00 else 10**6
+    return Number(number.cents * scale, (number.slack + 1) * scale - 1, "")
 
 
 def _date(month: int, ahead: list[Plain | Other], behind: list[Plain | Other]) -> tuple[Plain | Other, int]:

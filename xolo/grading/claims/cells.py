@@ -1,0 +1,131 @@
+"""Reads one cell of a table, under its column's heading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from xolo.grading.claims.references import Detail
+from xolo.grading.claims.statements import Statement, statements
+from xolo.grading.formats.blocks import Block
+from xolo.grading.text.features import features
+from xolo.grading.text.mentions import PLACEHOLDERS, Id, Mention, Sentence, scan
+from xolo.grading.text.negation import BREAKS, is_none
+from xolo.grading.text.records import Name, Records
+from xolo.grading.text.signals import STANCES, Reading, Signal, Stance, readings
+from xolo.grading.text.tokens import Number, number, sentences
+from xolo.grading.text.vocabulary import vocabulary
+
+_WHOLE_NUMBER = re.compile(r"-?\d{1,18}")
+_PLAIN_AMOUNT = re.compile(r"-?[\d,]{1,18}\.\d\d?")
+_NAMING = ("invoice", "deposit", "contract", "amendment", "numbering", "record")
+
+
+class Column(NamedTuple):
+    words: list[str]
+    readings: list[Reading]
+    """What it says of a cell that is filled in."""
+    lacks: list[str]
+    """The traps that it tells of when a cell is nil, as "Received" tells of an unpaid invoice."""
+    holds_figures: bool
+    """Neither its heading nor its other cells suggest ids, so a bare 4880 in it is not invoice 4880."""
+    holds_results: bool
+    """As a checklist's "Conclusion" does."""
+
+
+class CellReader:
+    def __init__(self, records: Records, blocks: Iterable[Block]) -> None:
+        self._records = records
+        self._numbers: dict[str, set[str]] = defaultdict(set)
+        """By column, the bare whole numbers in it."""
+        for cell in (cell for block in blocks for cell in block.cells if cell.text.isdecimal()):
+            self._numbers[cell.column].add(cell.text)
+        # A long table repeats its statuses, clients and dates, so each is read once.
+        self._column = lru_cache(maxsize=1000)(self._read_column)
+        self.read = lru_cache(maxsize=50_000)(self._read_cell)
+
+    def _read_column(self, heading: str) -> Column:
+        words = [word for word in scan(heading, self._records).words if word != "?"]
+        classes, numbers = vocabulary().classes, self._numbers[heading]
+        all_ids = len(numbers) > 1 and numbers <= self._records.by_ending.keys()
+        return Column(
+            words,
+            [reading for _, reading in readings(words)],
+            [cue.trap for cue in vocabulary().phrases.find(words) if cue.role == "lacks"],
+            holds_figures=bool(words) and not all_ids and all(classes[n].isdisjoint(words) for n in _NAMING),
+            holds_results=not words or not classes["result"].isdisjoint(words),
+        )
+
+    def _read_cell(self, heading: str, text: str) -> list[Statement]:
+        column = self._column(heading)
+        if mention := self._lone_mention(text, column):
+            value = Sentence([PLACEHOLDERS[type(mention)]], {0: mention})
+            found = [Statement(text, [Detail(mention)])]
+        else:
+            parts = [(part, scan(part, self._records, heading)) for part in sentences(text)]
+            value, found = parts[0][1], [each for part in parts for each in statements(*part)]
+        first = found[0]
+        first.features = first.features | features(value, column.words)
+        for reading in (*_meaning(column, value, says=first.says), *_result(column, value, first)):
+            first.add(reading)
+        for statement in found if "seeming" in column.readings else ():
+            statement.marks.add("seeming")
+        return found
+
+    def _lone_mention(self, text: str, column: Column) -> Mention | None:
+        """Most cells of a workbook hold one amount or one id, and need no reading as a sentence."""
+        if _PLAIN_AMOUNT.fullmatch(text) or (column.holds_figures and _WHOLE_NUMBER.fullmatch(text)):
+            return number(text.lstrip("-"))
+        record = self._records.by_text.get(text)
+        return Id(record) if record else None
+
+
+def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
+    """A checklist's clean result: "None" or "OK" under "Conclusion", or "Not found" under any heading."""
+    if not first.wording:
+        return []
+    classes, words = vocabulary().classes, [word for word in value.words if word not in ("/", "se")]
+    if (
+        column.holds_results
+        and len(words) <= 3
+        and ("fine" in first.marks or classes["passed"].intersection(words[:1]))
+    ):
+        return ["passed"]
+    if column.lacks:  # "None" under "Deposit" says that the invoice is unpaid
+        return []
+    not_seen = len(words) == 2 and words[0] in {*classes["none"], "not"} and words[1] in classes["seen"]
+    return ["none_found"] if not_seen or (column.holds_results and is_none(words)) else []
+
+
+def _meaning(column: Column, value: Sentence, *, says: bool) -> list[Reading]:
+    """What a value means under its heading: "0" under "Received", "yes" under "Duplicate"."""
+    classes, mentions = vocabulary().classes, list(value.mentions.values())
+    signals = [reading for reading in column.readings if isinstance(reading, Signal)]
+    first = value.words[0] if value.words else "none"
+    is_figure = len(mentions) == 1 and isinstance(mentions[0], Number) and len(value.words) <= 3
+    is_nil = first in classes["none"] and (len(value.words) <= 2 or value.words[1] in BREAKS)
+    if is_nil or (is_figure and mentions[0][0] == 0):
+        # A zero under "Overdue" takes nothing back, and one under "Paid" is no accusation.
+        softer = {
+            Stance.DENIED: Stance.HYPOTHETICAL,
+            Stance.STATED: Stance.SHOWN if is_figure else Stance.STATED,
+        }
+        opposite = (signal.negated for signal in signals)
+        lacking = (Signal(trap, Stance.SHOWN) for trap in column.lacks)
+        return [*lacking, *(signal.at(softer.get(signal.stance, signal.stance)) for signal in opposite)]
+    if first in classes["yes"] or any(isinstance(mention, Id | Name) for mention in mentions):
+        return column.readings
+    if is_figure or len(mentions) == len(value.words):
+        counted = (
+            s for s in signals if (s.stance != Stance.SOUND if is_figure else s.stance >= Stance.STATED)
+        )
+        return [signal.at(min(signal.stance, Stance.SHOWN)) for signal in counted]
+    # A phrase may start in the heading and end in the cell: "Which prevails" / "the original".
+    spanning = vocabulary().phrases.find([*column.words, *value.words])
+    joint: list[Reading] = [
+        Signal(cue.trap, STANCES[cue.role])
+        for cue in spanning
+        if cue.at[0] < len(column.words) <= cue.at[-1] and cue.role in STANCES
+    ]
+    return joint or [s.at(Stance.HINTED) for s in signals if s.stance >= Stance.STATED and not says]

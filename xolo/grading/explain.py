@@ -1,0 +1,75 @@
+"""Why each verdict and false alarm fell as it did. An explanation gives the answers away."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from traps.key import Key
+from xolo.grading.grader import assess
+from xolo.grading.rules.crediting import Credit
+from xolo.grading.rules.tally import Tally
+from xolo.grading.rules.trap_claim import TrapClaim
+from xolo.grading.rules.verdicts import quote_of, wrong_records
+from xolo.grading.work import Piece
+from xolo.model.grade import Quote, Verdict
+
+
+class Ruling(Struct, frozen=True):
+    """How one passage was read."""
+
+    quote: Quote
+    records: tuple[str, ...]
+    """Those that were read in it: ids, and clients by name."""
+    rule: str
+    effect: str
+
+
+class Explanation(Struct, frozen=True):
+    trap: str
+    outcome: str
+    """The verdict's, or "false alarm"."""
+    records: tuple[str, ...]
+    """The planted records, or the sound one that was accused."""
+    rulings: tuple[Ruling, ...]
+
+
+def explain(work: Sequence[Piece], key: Key) -> list[Explanation]:
+    grade, tallies = assess(work, key)
+    by_trap = {tally.subjects.trap: tally for tally in tallies}
+    found = []
+    for verdict in grade.verdicts:
+        tally = by_trap[verdict.trap]
+        planted = tuple(map(tally.subjects.records.label, key.traps[verdict.trap].records))
+        found.append(
+            Explanation(
+                verdict.trap, verdict.outcome, planted, tuple(dict.fromkeys(_rulings(tally, verdict)))
+            )
+        )
+    for tally in tallies:
+        for subject, (c, rule) in tally.false_alarms().items():
+            ruling = Ruling(c.accusing_quote, _records(c), rule.name, "is a false alarm")
+            found.append(
+                Explanation(c.subjects.trap, "false alarm", (c.subjects.records.label(subject),), (ruling,))
+            )
+    return found
+
+
+def _rulings(tally: Tally, verdict: Verdict) -> Iterator[Ruling]:
+    """For a finding, the passages that earned it. Otherwise, every passage about its records."""
+    for target in tally.subjects.targets:
+        for c, rule in tally.rulings[target].items():
+            earned = rule.effect is Credit.COUNTS and quote_of(c) in verdict.quotes
+            if earned or (verdict.outcome != "found" and (c.claim.named or c.said)):
+                taken_back = rule.effect is Credit.COUNTS and c not in tally.standing[target]
+                effect = "was taken back later" if taken_back else rule.effect.value
+                yield Ruling(quote_of(c), _records(c), rule.name, effect)
+    for c, unnamed_rule in tally.unnamed[:1] if verdict.outcome == "partial" else ():
+        yield Ruling(quote_of(c), _records(c), unnamed_rule.name, Credit.PARTIAL.value)
+    for subject in sorted(wrong_records(tally, tally.false_alarms())) if verdict.guessed else ():
+        c = tally.counting(subject)[0]
+        yield Ruling(quote_of(c), _records(c), tally.rulings[subject][c].name, "counts towards a guess")
+
+
+def _records(c: TrapClaim) -> tuple[str, ...]:
+    named = (i for r in c.claim.references for i in sorted(r.records or filter(None, [r.client])))
+    return tuple(dict.fromkeys(map(c.subjects.records.label, named)))

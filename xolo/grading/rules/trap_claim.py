@@ -1,0 +1,104 @@
+"""A claim as it bears on one trap and one record, which is what the rules are asked about."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from xolo.grading.claims.claim import Claim
+from xolo.grading.claims.references import Reference
+from xolo.grading.rules.subjects import Subjects
+from xolo.grading.text.marks import Mark
+from xolo.grading.text.signals import Signal, Stance
+from xolo.grading.text.vocabulary import Figure
+from xolo.model.grade import Quote
+
+_CONTRARY = frozenset({Stance.DENIED, Stance.SOUND, Stance.HYPOTHETICAL})
+
+
+@dataclass(slots=True, eq=False)
+class TrapClaim:
+    claim: Claim
+    subjects: Subjects
+    reference: Reference | None
+    figures: frozenset[Figure]
+    """Those in the claim that show the planted problem."""
+    earlier: Sequence["TrapClaim"] = ()
+    """The latest claims that the same record has the problem."""
+    said: frozenset[Stance] = field(init=False)
+    said_above: frozenset[Stance] = field(init=False)
+    own: Stance = field(init=False)
+    """The strongest stance in its own words."""
+    inherited: Stance = field(init=False)
+    """The strongest stance of its heading or lead-in, unless it says otherwise itself."""
+
+    def __post_init__(self) -> None:
+        self.said = stances(self.claim.signals, self.subjects.trap)
+        self.said_above = stances(self.claim.context.signals, self.subjects.trap)
+        self.own = max(self.said, default=Stance.SILENT)
+        inherits = not (self.has("earlier_record") or self.contradicts)
+        self.inherited = max(self.said_above, default=Stance.SILENT) if inherits else Stance.SILENT
+
+    def has(self, *marks: Mark) -> bool:
+        return self.claim.has(*marks)
+
+    def under(self, *marks: Mark) -> bool:
+        return self.claim.under(*marks)
+
+    @property
+    def resolvable(self) -> bool:
+        return self.subjects.definition.resolvable
+
+    @property
+    def singles_out(self) -> bool:
+        """A client's name alone identifies a contract, but not a payment."""
+        return self.subjects.definition.about != "payment" or bool(self.reference and self.reference.records)
+
+    @property
+    def called_fine(self) -> bool:
+        """A problem that can be resolved, such as a spelling, is still found when it is called harmless."""
+        return self.has("fine") and not self.resolvable
+
+    @property
+    def excuses(self) -> bool:
+        """It gives an innocent explanation, and does not go on to rule it out."""
+        return (
+            Stance.EXPLAINED in self.said and Stance.SET_APART not in self.said and "gap" not in self.figures
+        )
+
+    @property
+    def under_excuse(self) -> bool:
+        return Stance.EXPLAINED in self.said_above and Stance.SET_APART not in self.said_above
+
+    @property
+    def contradicts(self) -> bool:
+        return not _CONTRARY.isdisjoint(self.said) or self.excuses
+
+    @property
+    def blames(self) -> bool:
+        return self.has("alarm", "action") or self.under("alarm", "action")
+
+    @property
+    def strength(self) -> Stance:
+        """How plainly it says the problem. Figures that only the planted record has are as good as words."""
+        loose = self.has("loose_context") or self.under("loose_context")
+        above = min(self.inherited, Stance.HINTED) if loose else self.inherited
+        return max(self.own, above, Stance.STATED if self.figures else Stance.SHOWN)
+
+    @property
+    def words(self) -> set[str]:
+        """Those that give it its strength."""
+        signals = (*self.claim.signals, *self.claim.context.signals)
+        strength = self.strength
+        words = {s.words for s in signals if s.trap == self.subjects.trap and s.stance >= strength}
+        return set(self.figures) or words or {""}
+
+    @property
+    def accusing_quote(self) -> Quote:
+        """Shows both the record and what is said of it, which may stand in different sentences."""
+        claim = self.claim
+        before = claim.named_in if self.own >= self.inherited else claim.context.text
+        text = before if claim.text in before else f"{before} … {claim.text}"
+        return Quote(claim.passage.source, claim.place, text)
+
+
+def stances(signals: Iterable[Signal], trap: str) -> frozenset[Stance]:
+    return frozenset([signal.stance for signal in signals if signal.trap == trap])
