@@ -10,6 +10,7 @@ from traps.catalogue import TRAPS
 from xolo.reporting import figures
 from xolo.reporting.board import books_title, notes_on
 from xolo.reporting.fields import outcomes
+from xolo.reporting.html.formatting import markdown_html, plain_html
 from xolo.reporting.statistics.summary import pesos_surfaced
 from xolo.reporting.wording import phrase
 from xolo.review.disclosure import alarms_listed
@@ -32,6 +33,8 @@ def render(template: str, **values: object) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["fenced"] = lambda text: Markup(escaping.fenced(private(text)))
+    environment.filters["markdown"] = lambda text, anchors=None: markdown_html(made_safe(text), anchors)
+    environment.filters["plain"] = lambda text, anchors=None: plain_html(made_safe(text), anchors)
     environment.globals.update(
         figures=figures,
         dollars=dollars,

@@ -31,7 +31,7 @@ def forecast_screen(plan: Forecast, budget: Decimal) -> Screen:
         likely = f"Going by earlier runs, that should cost {dollars(plan.estimate_usd)}."
     short = ", so the sweep would stop early" if (plan.estimate_usd or 0) > budget else ""
     summary = paragraph(f"{left} to make. {likely} The budget is {dollars(budget)}{short}.")
-    return [table(["arm", "seed", "repeat", "likely cost"], rows), "", summary]
+    return [table(["attempt", "seed", "repeat", "likely cost"], rows), "", summary]
 
 
 def sweep_screen(outcome: SweepResult, comparison: Comparison, *, reveal: bool) -> Screen:

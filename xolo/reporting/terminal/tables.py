@@ -45,7 +45,9 @@ def runs_screen(runs: Sequence[Run]) -> Screen:
         for run in runs
     ]
     footnote = f"* {phrase('notes', 'subscription')}" if any(run.subscription for run in runs) else ""
-    return spaced([table(["run", "arm", "seed", "score", "false\nalarms", "cost"], rows, wraps=1)], footnote)
+    return spaced(
+        [table(["run", "attempt", "seed", "score", "false\nalarms", "cost"], rows, wraps=1)], footnote
+    )
 
 
 def _headline(arms: Sequence[Summary]) -> Text:
@@ -65,7 +67,7 @@ def _arms(arms: Sequence[Summary], *, full: bool) -> Screen:
 
 
 def _scores(arms: Sequence[tuple[str, Summary]]) -> Table:
-    headings = ["#", "arm", "score", "95%\nrange", "all\nfound", "false\nalarms", "cost\na run", "scored"]
+    headings = ["#", "attempt", "score", "95%\nrange", "all\nfound", "false\nalarms", "cost\na run", "scored"]
     rows = [
         [
             number,
@@ -83,7 +85,15 @@ def _scores(arms: Sequence[tuple[str, Summary]]) -> Table:
 
 
 def _costs(arms: Sequence[tuple[str, Summary]]) -> Table:
-    headings = ["#", "arm", "seeds", "pesos surfaced\na run", "time\na run", "cost a\ntrap found", "spent"]
+    headings = [
+        "#",
+        "attempt",
+        "seeds",
+        "pesos surfaced\na run",
+        "time\na run",
+        "cost a\ntrap found",
+        "spent",
+    ]
     rows = [
         [
             number,
