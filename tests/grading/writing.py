@@ -123,3 +123,8 @@ def saved_as(suffix, sentences):
         }
         stream.write(texts[suffix].encode())
     return stream.getvalue()
+
+
+def case_books(level="classic"):
+    """Those that corpus/cases.toml and the rules' examples are about."""
+    return books(2027, level=level)

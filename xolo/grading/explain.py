@@ -33,7 +33,7 @@ class Explanation(Struct, frozen=True):
     rulings: tuple[Ruling, ...]
 
 
-def explain(work: Sequence[Piece], key: Key) -> list[Explanation]:
+def explanations(work: Sequence[Piece], key: Key) -> list[Explanation]:
     grade, tallies = assess(work, key)
     by_trap = {tally.subjects.trap: tally for tally in tallies}
     found = []
