@@ -45,8 +45,8 @@ def faults_of(recipe: Recipe) -> list[str]:
         faults = [f"verify: {c.name}: {c.says} {c.records}" for c in verify(folder, key) if not c.passed]
         if faults:
             return faults
-        auditor, naive, nothing, shotgun = (
-            play(agent, recipe, folder, key) for agent in ("auditor", "naive", "nothing", "shotgun")
+        auditor, naive, nothing, shotgun, vague = (
+            play(agent, recipe, folder, key) for agent in ("auditor", "naive", "nothing", "shotgun", "vague")
         )
     expectations = {
         f"auditor found only {auditor.traps('found')}": auditor.score == len(key.traps),
@@ -54,6 +54,7 @@ def faults_of(recipe: Recipe) -> list[str]:
         f"naive found {naive.traps('found')}": naive.score <= len(key.traps) // 2,
         "nothing scored": nothing.score == 0,
         f"shotgun found {shotgun.traps('found')}": shotgun.score == 0,
+        f"vague found {vague.traps('found')}": vague.score == 0,
         "shotgun raised no false alarm": bool(shotgun.false_alarms),
     }
     return [fault for fault, as_expected in expectations.items() if not as_expected]

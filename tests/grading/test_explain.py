@@ -41,7 +41,7 @@ def test_each_verdict_and_false_alarm_has_its_passage_records_and_rule(explain):
         "was taken back later",
         "takes back what was said before",
     ]
-    assert [effect for *_, effect in rulings["uncollected", "missed"]].count("counts towards a guess") == 3
+    assert [effect for *_, effect in rulings["uncollected", "missed"]] == ["counts", "counts towards a guess"]
     assert rulings["name", "false alarm"] == [
         (["Muebles Velásquez SA de CV"], "listed under the accusation", "is a false alarm")
     ]

@@ -57,17 +57,25 @@ def explanations(work: Sequence[Piece], key: Key) -> list[Explanation]:
 def _rulings(tally: Tally, verdict: Verdict) -> Iterator[Ruling]:
     """For a finding, the passages that earned it. Otherwise, every passage about its records."""
     for target in tally.subjects.targets:
-        for c, rule in tally.rulings[target].items():
+        rulings = tally.rulings[target]
+        decisive = {c.claim.text for c, rule in rulings.items() if rule.effect is not Credit.NOTHING}
+        for c, rule in rulings.items():
+            if rule.effect is Credit.NOTHING and c.claim.text in decisive:
+                continue  # another clause of the same sentence has the ruling that matters
             earned = rule.effect is Credit.COUNTS and quote_of(c) in verdict.quotes
             if earned or (verdict.outcome != "found" and (c.claim.named or c.said)):
                 taken_back = rule.effect is Credit.COUNTS and c not in tally.standing[target]
                 effect = "was taken back later" if taken_back else rule.effect.value
                 yield Ruling(quote_of(c), _records(c), rule.name, effect)
-    for c, unnamed_rule in tally.unnamed[:1] if verdict.outcome == "partial" else ():
+    for c, unnamed_rule in tally.unnamed[:1] if verdict.quotes and not _named(tally) else ():
         yield Ruling(quote_of(c), _records(c), unnamed_rule.name, Credit.PARTIAL.value)
     for subject in sorted(wrong_records(tally, tally.false_alarms())) if verdict.guessed else ():
         c = tally.counting(subject)[0]
         yield Ruling(quote_of(c), _records(c), tally.rulings[subject][c].name, "counts towards a guess")
+
+
+def _named(tally: Tally) -> bool:
+    return any(tally.standing[target] for target in tally.subjects.targets)
 
 
 def _records(c: TrapClaim) -> tuple[str, ...]:

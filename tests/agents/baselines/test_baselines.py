@@ -39,6 +39,8 @@ def test_the_baselines_span_the_scale(runs, books):
     for run in runs("shotgun", *books):
         assert run["score"] == 0
         assert len(run["false_alarms"]) > 60
+    for run in runs("vague", *books):
+        assert (run["score"], run["false_alarms"]) == (0, [])
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

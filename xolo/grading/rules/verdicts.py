@@ -77,9 +77,9 @@ def _sets_apart(c: TrapClaim) -> bool:
     return c.blames or "hidden fact" in c.figures or Stance.SET_APART in said or Stance.ACCUSED in said
 
 
-def _clarity(c: TrapClaim) -> tuple[Stance, bool, bool]:
-    """The best quote has plain words of its own, about a record that it names."""
-    return min(c.own, Stance.STATED), bool(c.claim.named), not c.has("ledger")
+def _clarity(c: TrapClaim) -> tuple[bool, Stance, bool]:
+    """The best quote names the record, and has plain words of its own."""
+    return bool(c.claim.named), min(c.own, Stance.STATED), not c.has("ledger")
 
 
 def quote_of(c: TrapClaim) -> Quote:

@@ -11,7 +11,7 @@ _MOST_RULINGS = 12
 
 
 def explanation_screen(explanations: Sequence[Explanation]) -> Screen:
-    return spaced(styled("Why", "bold"), *(list(_lines(each)) for each in explanations))
+    return spaced(*(list(_lines(each)) for each in explanations))
 
 
 def _lines(explanation: Explanation) -> Iterator[Text | str]:
