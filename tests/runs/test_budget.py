@@ -1,8 +1,9 @@
+import json
 import math
-from decimal import Decimal
 
 import pytest
 
+import xolo
 from tests.runs.fake_agent import CENT
 from xolo.pricing.prices import dearest_rates, prices_file
 
@@ -26,15 +27,103 @@ def test_a_run_cut_by_the_budget_has_no_score_and_is_made_again(sweeps):
     assert sweeps.run("pay | pay | pay").json["runs"][0]["status"] == "completed"
 
 
-def test_runs_in_flight_overshoot_by_at_most_one_response_each(sweeps):
-    sweeps.run("pay")  # so that the runs below are expected to be cheap, and all start
-    result = sweeps.run(
-        " | ".join(["pay | sleep 0.005"] * 100), "--repeats", 4, "--jobs", 4, "--budget", "0.5"
+def paying(cents):
+    return " | ".join(["pay | sleep 0.002"] * cents)
+
+
+def paying_by_seed(*cents):
+    """A script whose run on seed 1 costs the first of these amounts, and so on."""
+    turn = "FakeAgent().pay(task, ''); time.sleep(0.002)"
+    return (
+        "python from tests.runs.fake_agent import FakeAgent; import time; "
+        f"exec({turn + chr(10)!r} * {cents}[task.job.spec.books.seed - 1])"
     )
-    spent = (len(sweeps.payments) - 1) * CENT
-    assert Decimal("0.5") <= spent <= Decimal("0.5") + 4 * CENT
-    assert {run["status"] for run in result.json["runs"]} == {"interrupted"}
-    assert sweeps.stored_cost == len(sweeps.payments) * CENT
+
+
+def compare(sweeps, first, second, *options):
+    briefs = sweeps.brief(paying(first), "a.txt"), sweeps.brief(paying(second) + " | use_tool", "b.txt")
+    words = ["--agent", "fake", "--repeats", 2, "--seeds", 1, "--runs", sweeps.store.folder, "--json"]
+    return json.loads(sweeps.xolo("compare", *briefs, *words, *options).stdout)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "budget", "scored", "spent"),
+    [(30, 30, 1, 3, 0.9), (30, 30, 0.4, 1, 0.3), (30, 30, 1.2, 4, 1.2), (3, 60, 1, 3, 0.66)],
+)
+def test_a_budget_buys_finished_runs(sweeps, first, second, budget, scored, spent):
+    result = compare(sweeps, first, second, "--budget", budget)
+    assert [run["status"] for run in result["runs"]] == ["completed"] * scored
+    assert result["spent_usd"] == spent
+
+
+def test_a_retry_does_not_spend_again_what_was_too_little(sweeps):
+    assert compare(sweeps, 30, 30, "--budget", 0.2)["spent_usd"] == 0.2
+    again = compare(sweeps, 30, 30, "--budget", 0.2)
+    assert (again["spent_usd"], "more than the $0.20" in again["stopped"]) == (0, True)
+    assert compare(sweeps, 30, 30, "--budget", 0.3)["scored"] == 1
+
+
+def test_one_dear_seed_is_not_cut_short_on_every_retry(sweeps):
+    results = [sweeps.run(paying_by_seed(1, 50), "--seeds", "1-2", "--budget", 0.2) for _ in range(3)]
+    assert [result.json["spent_usd"] for result in results] == [0.2, 0.2, 0]
+
+
+def test_when_runs_cost_more_than_expected_the_oldest_finish_first(sweeps):
+    result = sweeps.run(paying_by_seed(1, 40, 40, 40, 40), "--seeds", "1-5", "--budget", 1)
+    assert [run["status"] for run in result.json["runs"]][:2] == ["completed"] * 2
+    assert len(sweeps.payments) * CENT == sweeps.stored_cost <= 1 + CENT
+
+
+def test_an_edited_brief_shows_its_cost_before_its_runs_fan_out(sweeps):
+    sweeps.run("pay")
+    result = sweeps.run(paying(30), "--repeats", 4, "--budget", 0.7)
+    assert (result.json["scored"], result.json["spent_usd"]) == (2, 0.6)
+
+
+@pytest.mark.parametrize(("alone", "options"), [(1, []), (0, ["--max-cost", 2]), (0, ["--budget", 200])])
+def test_runs_go_side_by_side_once_the_budget_is_known_to_hold_them(sweeps, alone, options):
+    (begun := sweeps.folder / "begun").mkdir()
+    meet = " | ".join(f"wait_for {begun}/{repeat}" for repeat in range(alone + 1, alone + 5))
+    script = (
+        f"pay | python open(f'{begun}/{{task.job.spec.repeat}}', 'w') | "
+        f"python if task.job.spec.repeat <= {alone}: raise Stop('limit', '') | {meet}"
+    )
+    result = sweeps.run(script, "--repeats", alone + 4, "--timeout", 30, *options)
+    assert [run["status"] for run in result.json["runs"]] == ["limit"] * alone + ["completed"] * 4
+
+
+def test_max_cost_ends_a_run_as_a_limit_even_if_the_budget_ends_with_it(sweeps):
+    result = sweeps.run(paying(9), "--max-cost", "$0.03", "--budget", 0.03)
+    [run] = result.json["runs"]
+    assert (result.exit_code, run["status"], run["score"], run["cost_usd"]) == (0, "limit", 0, 0.03)
+    assert run["arm"].endswith("up to $0.03")
+
+
+def test_max_cost_is_part_of_the_arm_however_it_is_given(sweeps):
+    [capped], [free] = (sweeps.run("pay", *cap).json["runs"] for cap in (["--max-cost", "0.50"], []))
+    assert capped["id"] != free["id"]
+    assert b"max_cost" not in (sweeps.store.folder / free["id"] / "run.json").read_bytes()
+
+    arm = xolo.Arm(agent="fake", brief=str(sweeps.brief("pay")))
+    assert xolo.run(arm, max_cost=0.5, store=sweeps.store.folder)[0].id == capped["id"]
+    experiment = sweeps.folder / "caps.toml"
+    experiment.write_text(
+        'agent = "fake"\nbrief = "brief.txt"\nseeds = 1\n[[arms]]\n[[arms]]\nmax_cost = 0.5', encoding="utf-8"
+    )
+    assert sweeps.xolo("compare", experiment, "--runs", sweeps.store.folder).exit_code == 0
+    assert len(sweeps.payments) == 2
+
+
+def test_max_cost_used_up_by_cut_streams_is_no_score(sweeps):
+    cut = "python from xolo.model.transcript import Usage; "
+    cut += "task.recorder.charge(Usage(model='claude-sonnet-5-6', output=5000, cut=True))"
+    [run] = sweeps.run(f"pay | {cut} | pay", "--max-cost", 0.03).json["runs"]
+    assert (run["status"], run["score"]) == ("interrupted", None)
+
+
+@pytest.mark.parametrize("options", [[0], [-1], ["nan"], ["cheap"], [1, "--model", "mystery-1"]])
+def test_a_max_cost_that_cannot_be_kept_is_refused(sweeps, options):
+    assert (sweeps.run("pay", "--max-cost", *options).exit_code, sweeps.payments) == (2, [])
 
 
 def test_a_model_with_no_price_is_refused_under_a_chosen_budget(sweeps):

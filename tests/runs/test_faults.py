@@ -78,9 +78,10 @@ def test_ctrl_c_exits_130_and_keeps_what_was_paid_for_even_if_the_agent_is_stuck
 
 def test_two_processes_share_a_store_and_pay_once(sweeps):
     script = f"pay | wait_for {sweeps.folder / 'go'}"
-    with sweeps.start(script, "--repeats", 8, "--jobs", 2) as one:
+    options = "--repeats", 8, "--jobs", 2, "--max-cost", 1
+    with sweeps.start(script, *options) as one:
         until(lambda: len(sweeps.payments) == 2)
-        with sweeps.start(script, "--repeats", 8, "--jobs", 2) as other:
+        with sweeps.start(script, *options) as other:
             until(lambda: len(sweeps.payments) == 4)
             (sweeps.folder / "go").touch()
             results = [json.loads(process.communicate()[0]) for process in (one, other)]

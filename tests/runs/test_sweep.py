@@ -65,7 +65,7 @@ def test_each_run_has_books_of_its_own_at_a_path_that_says_nothing(sweeps):
 
 def test_a_fatal_error_stops_the_runs_in_flight_and_starts_no_more(sweeps):
     fatal = "python if task.job.spec.books.seed == 2: raise Stop('api_error', 'Rejected.', fatal=True)"
-    result = sweeps.run(f"{fatal} | wait_for /never", "--seeds", "1-3", "--jobs", 2)
+    result = sweeps.run(f"{fatal} | wait_for /never", "--seeds", "1-3", "--jobs", 2, "--budget", 200)
     assert (result.exit_code, result.json["stopped"]) == (2, "Rejected.")
     assert [run["status"] for run in result.json["runs"]] == ["interrupted", "api_error"]
 

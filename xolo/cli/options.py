@@ -105,6 +105,9 @@ arm_options = together(
     click.option(
         "--timeout", type=float, metavar="SECONDS", help=f"Of a run. Default: {_defaults.timeout:g}."
     ),
+    click.option(
+        "--max-cost", type=_dollars, metavar="USD", help="Of a run, which is then scored. Default: no limit."
+    ),
 )
 
 

@@ -13,6 +13,7 @@ from generator.errors import InputError
 from traps.catalogue import TRAPS
 from traps.recipe import Language, Level, Recipe
 from xolo.model.spec import Arm
+from xolo.text.numbers import parse_dollars
 
 MAX_RUNS = 100_000
 
@@ -97,9 +98,12 @@ def _items(given: object) -> list[str]:
 
 def _arm(fields: Mapping[str, Any]) -> Arm:
     refuse_unknown(fields, Arm.__struct_fields__, "field")
+    fields = dict(fields)
+    if (max_cost := fields.pop("max_cost", None)) is not None:
+        fields["max_cost"] = parse_dollars(max_cost)
     arm = _converted(fields, Arm)
-    if arm.max_turns < 1 or not 0 < arm.timeout < float("inf"):
-        raise InputError("The limits on turns and on seconds must be more than 0.")
+    if arm.max_turns < 1 or arm.max_cost == 0 or not 0 < arm.timeout < float("inf"):
+        raise InputError("The limits on turns, seconds and cost must be more than 0.")
     if arm.correction is not None and not arm.correction.strip():
         raise InputError("The correction is empty. Write what the owner answers to the first plan.")
     if arm.correction and arm.mode != "plan":

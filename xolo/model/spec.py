@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from traps.recipe import Recipe
 
@@ -24,7 +24,13 @@ FROM_FILE = "file"
 SCRIPTED = " (scripted baseline)"
 """Ends every label of a baseline."""
 
-_IN_A_LABEL = {"correction": "corrected", "effort": "{} effort", "max_turns": "{} turns", "timeout": "{:g} s"}
+_IN_A_LABEL = {
+    "correction": "corrected",
+    "effort": "{} effort",
+    "max_turns": "{} turns",
+    "timeout": "{:g} s",
+    "max_cost": "up to ${}",
+}
 
 
 class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
@@ -46,6 +52,8 @@ class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=Fals
     max_turns: int = 60
     timeout: float = 1800
     """Seconds that one run may take."""
+    max_cost: Decimal | UnsetType = UNSET
+    """Dollars after which a run sends no more requests. Unset, it is left out of a stored run."""
 
     def describe(self, fields: Iterable[str]) -> list[str]:
         """The values of these fields as a label words them, such as "plan" or "high effort"."""
@@ -86,6 +94,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
             (self.brief_hash, self.harness_hash, self.interactive),
             (books.level, books.lang, books.traps, books.invoices, books.version),
             *([self.endpoint] if self.endpoint else []),
+            *([{"max_cost": float(arm.max_cost)}] if arm.max_cost else []),
         )
 
     @property

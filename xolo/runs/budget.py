@@ -1,18 +1,22 @@
-"""What a sweep may spend, and what its runs are likely to cost."""
+"""What a sweep may spend. The money goes to the oldest run first, so that it buys finished runs."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 
 from generator.errors import InputError
-from xolo.model.run import FINISHED, Cost, Run
+from xolo.model.run import Cost, Run
 from xolo.model.spec import DEFAULT_BUDGET, Spec
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import at_dearest_rates, is_priced, price_if_possible
 from xolo.pricing.prices import prices_file, tariffs
+from xolo.runs.estimates import Estimates
 from xolo.text.numbers import dollars
+
+# Set aside for a run whose cost is not yet known. Under any usual budget, such a run is thus made alone.
+_UNKNOWN_COST = Decimal(50)
+_CAP_IT = " Or give --max-cost, which ends each run at that cost and scores its work so far."
 
 
 def require_price(model: str, otherwise: str = "") -> None:
@@ -23,12 +27,15 @@ def require_price(model: str, otherwise: str = "") -> None:
 
 
 def check_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
-    """A note for each model with no known price. Under a budget that the user chose, one is refused."""
-    models = dict.fromkeys(spec.arm.model for spec in specs)
-    unpriced = [model for model in models if model and not is_priced(model)]
-    if unpriced and budget is not None:
-        require_price(unpriced[0], " Or leave out --budget, to run it with its cost unknown.")
-    return [unpriced_note(model) for model in unpriced]
+    """A note for each model with no known price. Under a limit that the user chose, one is refused."""
+    notes = []
+    for model, max_cost in dict.fromkeys((spec.arm.model, spec.arm.max_cost) for spec in specs):
+        if model and not is_priced(model):
+            if max_cost or budget is not None:
+                option = "--max-cost" if max_cost else "--budget"
+                require_price(model, f" Or leave out {option}, to run it with its cost unknown.")
+            notes.append(unpriced_note(model))
+    return notes
 
 
 def unpriced_note(model: str) -> str:
@@ -38,34 +45,6 @@ def unpriced_note(model: str) -> str:
     )
 
 
-class Estimates:
-    """Mean costs of finished runs. With `cautious`, a run with no price counts at the dearest rates."""
-
-    def __init__(self, earlier: Iterable[Run] = (), *, cautious: bool = False) -> None:
-        self._cautious = cautious
-        self._totals: defaultdict[object, Decimal] = defaultdict(Decimal)
-        self._counts: defaultdict[object, int] = defaultdict(int)
-        for run in earlier:
-            self.learn(run)
-
-    def learn(self, run: Run) -> None:
-        if run.status in FINISHED and (run.cost.cost_usd is not None or self._cautious):
-            amount = _budgeted_cost(run.cost)
-            for group in (run.spec.arm_hash, _similar_runs(run.spec)):
-                self._totals[group] += amount
-                self._counts[group] += 1
-
-    def of_arm(self, spec: Spec) -> Decimal | None:
-        return Decimal(0) if spec.scripted else self._mean(spec.arm_hash)
-
-    def of(self, spec: Spec) -> Decimal | None:
-        """From the same arm or, failing that, the same agent and model on books of the same level."""
-        return self._mean(_similar_runs(spec)) if (exact := self.of_arm(spec)) is None else exact
-
-    def _mean(self, group: object) -> Decimal | None:
-        return self._totals[group] / self._counts[group] if self._counts[group] else None
-
-
 class Budget:
     def __init__(self, limit: Decimal | None) -> None:
         self.limit = DEFAULT_BUDGET if limit is None else limit
@@ -73,6 +52,7 @@ class Budget:
         """Tokens with no known price count at the dearest known rates."""
         self.estimates = Estimates(cautious=True)
         self._in_flight: dict[Spec, Decimal] = {}
+        """What each run under way has spent, oldest first."""
         self.is_known = True
         """Whether every response so far had a price."""
         self._lock = threading.Lock()
@@ -80,27 +60,45 @@ class Budget:
     def has_room_for(self, spec: Spec) -> bool:
         """Whether this run and those in flight can all be expected to finish within the budget."""
         with self._lock:
+            if spec.scripted:
+                return True
             if self._in_flight:
-                owed = sum(max(self._expected(s) - paid, Decimal(0)) for s, paid in self._in_flight.items())
-                need = owed + self._expected(spec)
-            else:
-                need = self.estimates.of_arm(spec) or Decimal(0)  # only this arm's own costs count here
-            return spec.scripted or (not self.refusal() and self.spent + need <= self.limit)
+                return not self.refusal() and self._covers([*self._in_flight, spec])
+            return not self.shortfall(spec)
 
-    def shortfall(self, spec: Spec) -> str:
+    def shortfall(self, spec: Spec) -> str | None:
         """Why there is no room for a run, even with none in flight."""
-        return self.refusal() or (
-            f"The next run should cost {dollars(self._expected(spec))}, and "
-            f"{dollars(self.limit - self.spent)} is left of the budget of {dollars(self.limit)}. "
-            f"{self._how_to_raise()}"
+        if refusal := self.refusal():
+            return refusal
+        left, cut_at = self.limit - self.spent, self.estimates.cut_short_at(spec)
+        # Other arms' costs never stop a command's first run, or a cheap arm might never get to show it.
+        likely = self.estimates.of(spec) if self.spent else self.estimates.of_arm(spec)
+        if spec.arm.max_cost and spec.arm.max_cost <= left:
+            return None
+        if cut_at >= left:
+            cost, advice = f"more than the {dollars(cut_at)} at which one like it was cut short", _CAP_IT
+        elif likely and likely > left:
+            cost, advice = dollars(likely), ""
+        else:
+            return None
+        return (
+            f"The next run should cost {cost}, and {dollars(left)} is left of the budget of "
+            f"{dollars(self.limit)}. {self._how_to_raise()}{advice}"
         )
+
+    def must_wait(self, spec: Spec) -> bool:
+        """Whether a run under way should pause, because older ones may need what is left."""
+        with self._lock:
+            runs = list(self._in_flight)
+            older = runs[: runs.index(spec)] if spec in runs else []
+            return any(not run.scripted for run in older) and not self._covers([*older, spec])
 
     def admit(self, spec: Spec) -> None:
         with self._lock:
             self._in_flight[spec] = Decimal(0)
 
-    def charge(self, spec: Spec, usage: Usage) -> tuple[str, ...]:
-        """Add a response's cost to what was spent. Returns its model if that has no known price."""
+    def charge(self, spec: Spec, usage: Usage) -> Cost:
+        """Add a response's cost to what was spent."""
         cost = price_if_possible([usage])
         amount = at_dearest_rates(usage) if cost.cost_usd is None else cost.cost_usd
         with self._lock:
@@ -108,11 +106,17 @@ class Budget:
             self.spent += amount
             if spec in self._in_flight:
                 self._in_flight[spec] += amount
-        return cost.unpriced
+        return cost
 
-    def release(self, spec: Spec) -> None:
+    def spent_on(self, spec: Spec) -> Decimal:
+        return self._in_flight.get(spec, Decimal(0))
+
+    def release(self, spec: Spec, run: Run | None) -> None:
+        """A run has ended. Its cost is learnt in the same step, so that no other starts without it."""
         with self._lock:
             self._in_flight.pop(spec, None)
+            if run:
+                self.estimates.learn(run)
 
     def refusal(self) -> str | None:
         """Why no more requests may be made."""
@@ -125,29 +129,23 @@ class Budget:
             return "--budget raises it."
         return f"That counts the dearest known rates for a model with no price: add it to {prices_file()}."
 
-    def _expected(self, spec: Spec) -> Decimal:
-        if (estimate := self.estimates.of(spec)) is not None:
-            return estimate
-        # A guess at a run of fifteen turns. It only decides how many may start before the first has finished.
-        turn = Usage(model=spec.arm.model or "", output=1000, cache_read=25_000, cache_write_5m=4000)
-        return 15 * _budgeted_cost(price_if_possible([turn]))
+    def _covers(self, runs: list[Spec]) -> bool:
+        still_needed = (max(self._set_aside(spec) - self.spent_on(spec), Decimal(0)) for spec in runs)
+        return self.spent + sum(still_needed) <= self.limit
 
-
-def _similar_runs(spec: Spec) -> object:
-    return spec.arm.agent, spec.arm.model, spec.books.level
-
-
-def _budgeted_cost(cost: Cost) -> Decimal:
-    if cost.cost_usd is not None:
-        return cost.cost_usd
-    tokens = Usage(
-        model="",
-        input=cost.input_tokens,
-        output=cost.output_tokens,
-        cache_read=cost.cache_read_input_tokens,
-        cache_write_5m=cost.cache_creation_input_tokens,
-    )
-    return at_dearest_rates(tokens)
+    def _set_aside(self, spec: Spec) -> Decimal:
+        """The most that a run can be expected to cost."""
+        if spec.scripted:
+            return Decimal(0)
+        same_arm = {run: paid for run, paid in self._in_flight.items() if run.arm == spec.arm}
+        amount = self.estimates.dearest(spec)
+        # An edited brief may cost far more than it did, so its second run waits for its first.
+        first = next((run for run in same_arm if run.arm_hash == spec.arm_hash), spec)
+        if amount is None or (first != spec and self.estimates.of_arm(spec) is None):
+            amount = _UNKNOWN_COST
+        if (so_far := max([self.estimates.cut_short_at(spec), *same_arm.values()])) > amount:
+            amount = 2 * so_far  # it has outgrown every finished run, so take it to be halfway
+        return min(amount, spec.arm.max_cost or amount)
 
 
 def _no_price(model: str) -> str:

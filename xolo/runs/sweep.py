@@ -15,7 +15,8 @@ from traps.key import Key
 from xolo.model.grade import GRADER_VERSION
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Job
-from xolo.runs.budget import Budget, Estimates, check_prices
+from xolo.runs.budget import Budget, check_prices
+from xolo.runs.estimates import Estimates
 from xolo.runs.executors.choice import executor_for
 from xolo.runs.executors.protocol import Executor
 from xolo.runs.limits import SweepLimits
@@ -185,7 +186,7 @@ class Sweep:
         except Exception as error:
             made = error
         finally:
-            self._budget.release(job.spec)
+            self._budget.release(job.spec, made.run if isinstance(made, MadeRun) else None)
             self._ended.put((job, made))
 
     def _collect(self, wait: float) -> None:
@@ -203,7 +204,6 @@ class Sweep:
     def _act_on(self, job: Job, made: MadeRun) -> None:
         run, identity = made.run, job.spec.identity
         self._latest[identity] = run
-        self._budget.estimates.learn(run)
         match made.then:
             case "hold back":
                 self._limits.hold(_SECONDS_HELD_BACK)

@@ -63,7 +63,8 @@ def test_a_sweep_outlives_a_worker_and_keeps_to_its_budget(xolo, cluster):
         return look_then_report(request)
 
     server.script = kill_one_midway
-    result = xolo("run", "--cluster", address, "--seeds", "1-2", "--repeats", 2, "--jobs", 2, "--json")
+    options = "--seeds", "1-2", "--repeats", 2, "--jobs", 2, "--max-cost", 1
+    result = xolo("run", "--cluster", address, *options, "--json")
     assert (result.exit_code, json.loads(result.stdout)["scored"]) == (0, 4), result.stderr
     assert "A worker was lost" in result.stderr
     store = Store()
@@ -77,6 +78,9 @@ def test_a_sweep_outlives_a_worker_and_keeps_to_its_budget(xolo, cluster):
     result = xolo("run", "--cluster", address, "--brief", "thorough", "--budget", "0.025", "--json")
     [cut] = json.loads(result.stdout)["runs"]
     assert (result.exit_code, cut["status"], cut["cost_usd"]) == (1, "interrupted", 0.03)
+
+    [capped] = json.loads(xolo("run", "--cluster", address, "--max-cost", "0.02", "--json").stdout)["runs"]
+    assert (capped["status"], capped["cost_usd"]) == ("limit", 0.02)
 
 
 def test_tls_without_certificates_gets_a_message(xolo):

@@ -25,7 +25,7 @@ from traps.recipe import Recipe
 from xolo.model.recorder import Recorder, Stop, Supervisor
 from xolo.model.run import partial_evidence
 from xolo.model.spec import Job
-from xolo.model.transcript import Step, Usage
+from xolo.model.transcript import Status, Step, Usage
 from xolo.runs.executors.local import LocalExecutor
 from xolo.runs.executors.protocol import AgentResult
 from xolo.text.redaction import redacted_json
@@ -149,13 +149,13 @@ class _RemoteJob:
             else:
                 answers.put(self._answer(verb))
 
-    def _answer(self, question: str) -> float | str:
-        """The seconds to wait, or the reason to stop."""
+    def _answer(self, question: str) -> float | tuple[Status, str]:
+        """The seconds to wait, or the status and reason with which to stop."""
         try:
             self._supervisor.check()
             return self._supervisor.seconds_to_wait() if question == "wait" else 0
         except Stop as stop:
-            return stop.detail
+            return stop.status, stop.detail
 
     def _give_up_if_idle(self, answers: Queue) -> None:
         try:
@@ -217,9 +217,9 @@ class _RemoteSupervisor:
                 self._stop = Stop("interrupted", "The worker lost touch with the sweep.")
                 raise self._stop from error
             self._checked = time.monotonic()
-        if isinstance(answer, str):
-            raise Stop("interrupted", answer)
-        return float(answer)
+        if isinstance(answer, int | float):
+            return answer
+        raise Stop(*answer)
 
 
 def _queues(name: str, client: Client | None = None) -> tuple[Queue, Queue]:
