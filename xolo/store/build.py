@@ -53,15 +53,17 @@ def build_run(
 
 
 def graded(run: Run, evidence: Evidence, key: Key) -> Run:
-    """The run with today's grade, if it finished."""
+    """The run with today's grade and what it was told, if it finished."""
     from xolo.review.masking import grade_and_mask
+    from xolo.store.told import told_in
 
     if run.status not in FINISHED:
         return run
     result = grade_and_mask(work_of(evidence.transcript, evidence.files), key)
     not_kept = tuple(Unread(name, reason) for name, reason in evidence.left_out.items())
     detail = run.detail.partition(_UNGRADED)[0].strip()
-    return replace(run, detail=detail, grade=replace(result, unread=result.unread + not_kept))
+    result = replace(result, unread=result.unread + not_kept)
+    return replace(run, detail=detail, grade=result, told=told_in(evidence, key))
 
 
 def graded_if_possible(run: Run, evidence: Evidence, key: Key) -> Run:
