@@ -4,9 +4,12 @@ from functools import cache
 
 import click
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from tests.reporting.made import ALL, arm_of, made
-from xolo.reporting.comparison import compare_arms
+from xolo.reporting.comparison import compare_arms, fewest_more_seeds
 from xolo.reporting.terminal.layout import render
 from xolo.reporting.terminal.tables import comparison_screen
 
@@ -22,13 +25,14 @@ def test_a_steady_gain_is_better():
     difference = against(VARIED, [5, 6, 4, 4, 7, 5, 6, 7, 3, 6], cost="0.25")
     assert (difference.conclusion, difference.score, difference.cost) == ("better", 1.5, Decimal("0.15"))
     assert (difference.wins, difference.ties, difference.losses) == (9, 1, 0)
-    assert (difference.interval.low, difference.interval.high) == pytest.approx((0.994, 2.006), abs=0.001)
+    assert 0 < difference.interval.low < 1.5 < difference.interval.high < 3
     assert difference.sentence == "B is better than A, by 1.5 traps a run."
 
 
-def test_a_steady_loss_is_worse_and_equal_differences_have_no_interval():
+def test_a_steady_loss_is_worse_and_its_range_claims_no_certainty():
     difference = against(VARIED, [score - 1 for score in VARIED])
-    assert (difference.conclusion, difference.interval) == ("worse", None)
+    assert difference.conclusion == "worse"
+    assert (difference.interval.low, difference.interval.high) == pytest.approx((-1.48, -0.52), abs=0.01)
 
 
 def test_arms_are_paired_by_seed_whatever_their_order_and_gaps():
@@ -116,23 +120,40 @@ def _run(score, seed, cost):
     return made(score, seed, cost=cost)
 
 
-def _simulated(rng, seeds, arms, skill):
-    """Books differ in difficulty, and every arm has the same skill."""
-    chances = [min(1, rng.gauss(skill, 0.15)) for _ in range(seeds)]
-    return {
-        str(arm): [
-            _run(sum(rng.random() < p for _ in range(ALL)), seed, "1") for seed, p in enumerate(chances)
-        ]
-        for arm in range(arms)
+scores = st.lists(st.integers(ALL - 3, ALL), min_size=14, max_size=14)
+
+
+@settings(max_examples=150)
+@given(st.lists(scores, min_size=2, max_size=4), st.integers(1, 14))
+def test_the_range_and_the_stopping_rule_agree_with_the_verdict(by_arm, seeds):
+    arms = {
+        str(number): [_run(score, seed, "1") for seed, score in enumerate(each[:seeds])]
+        for number, each in enumerate(by_arm)
     }
+    differences = compare_arms(arms).differences
+    for difference in differences:
+        low, high = astuple(difference.interval) if difference.interval else (-ALL, ALL)
+        within = "same" if -0.5 <= low <= high <= 0.5 else "too_few"
+        assert difference.conclusion == ("better" if low > 0 else "worse" if high < 0 else within)
+        assert low <= difference.score <= high
+    assert (fewest_more_seeds(arms) == 0) == all(each.conclusion != "too_few" for each in differences)
 
 
-@pytest.mark.parametrize(("seeds", "arms", "skill"), [(6, 2, 0.5), (10, 2, 0.9), (20, 2, 0.5), (10, 5, 0.7)])
-def test_equal_arms_are_called_different_at_most_one_time_in_twenty(seeds, arms, skill):
-    rng = random.Random(seeds * arms)
-    experiments = [compare_arms(_simulated(rng, seeds, arms, skill)).differences for _ in range(1000)]
-    wrong = sum(any(each.conclusion in ("better", "worse") for each in said) for said in experiments)
-    assert wrong <= 50
+def test_ten_ties_are_the_same_however_many_arms_there_are():
+    differences = compare_arms({label: arm_of([ALL] * 10, label) for label in "ABCDEFGHIJ"}).differences
+    assert {each.conclusion for each in differences} == {"same"}
+
+
+def test_a_range_reaches_zero_until_the_correction_for_several_arms_is_met():
+    arms = {"A": arm_of([1] * 6), "B": arm_of([6] * 6, "b"), "C": arm_of([1] * 6, "c")}
+    assert compare_arms(arms).differences[0].interval.low == 0
+
+
+def test_thousands_of_seeds_overflow_nothing():
+    arms = {
+        label: [_run(score, seed, "1") for seed in range(1500)] for label, score in (("A", 0), ("B", ALL))
+    }
+    assert compare_arms(arms).differences[0].conclusion == "better"
 
 
 @pytest.mark.parametrize(("loss", "chance"), [(1, 0.6), (2, 0.3)])

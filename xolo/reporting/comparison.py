@@ -1,32 +1,24 @@
 """Is an arm better than the first, how sure is that, and at what cost? Arms are paired by seed."""
 
-import math
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 
 from xolo.model.run import Run
 from xolo.reporting import figures
-from xolo.reporting.statistics.inference import (
-    ALPHA,
-    Interval,
-    holm,
-    sign_flip_p,
-    squared_deviations,
-    t_interval,
-    t_margin,
-)
-from xolo.reporting.statistics.summary import FEW_SEEDS, Seed, Summary, near_ceiling, seeds_of, summarise
+from xolo.reporting.statistics import sequential
+from xolo.reporting.statistics.inference import ALPHA, Interval, holm, t_interval
+from xolo.reporting.statistics.summary import Seed, Summary, seeds_of, summarise
 from xolo.reporting.wording import phrase
 from xolo.text.numbers import count, dollars
 
 HALF_A_TRAP = 0.5
-OUTLIER = 2
-"""A few seeds can agree by luck, so bounds are widened as if one seed had been off by this many traps."""
-POWER = 0.8
+MOST_SEEDS_ADVISED = 10_000
 
 Conclusion = Literal["better", "worse", "same", "too_few", "unpaired", "no_traps"]
 
@@ -42,8 +34,9 @@ class Difference(Struct, kw_only=True):
     losses: int = 0
     score: float | None = None
     interval: Interval | None = None
+    """It leaves out 0 exactly when the arm is better or worse. None until the seeds rule something out."""
     p_value: float = 1.0
-    """From a sign-flip test, with Holm's correction for testing several arms."""
+    """Valid whenever the runs were stopped, and with Holm's correction for testing several arms."""
     false_alarms: float | None = None
     cost: Decimal | None = None
     """In dollars a run. None if a price is unknown."""
@@ -62,7 +55,7 @@ class Difference(Struct, kw_only=True):
             return []
         score, cost = f"{self.score:+z.1f}", figures.dollar_gap(self.cost)
         if scores := self.interval:
-            score += f" (95% range {scores.low:+z.1f} to {scores.high:+z.1f})"
+            score += f" (95% range {scores.low:+z.2f} to {scores.high:+z.2f})"
         if costs := self.cost_interval:
             cost += f" (95% range {figures.dollar_gap(costs.low)} to {figures.dollar_gap(costs.high)})"
         chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
@@ -79,40 +72,54 @@ class Comparison(Struct, frozen=True):
     """One for each arm after the first."""
 
 
-class Pairs(Struct, frozen=True):
-    arm: Summary
-    reference: Summary
-    seeds: list[tuple[Seed, Seed]]
-
-    @property
-    def gaps(self) -> list[float]:
-        return [ours.score - theirs.score for ours, theirs in self.seeds]
+Pairs = list[tuple[Seed, Seed]]
+"""An arm's result and the reference arm's, on each seed where both have a score."""
 
 
 def compare_arms(arms: Mapping[str, Sequence[Run]], planned: int = 0) -> Comparison:
     """Each arm against the first. `planned` is the number of runs that were asked of each."""
     summaries = [summarise(label, runs, planned) for label, runs in arms.items()]
-    seeds = [seeds_of(runs) for runs in arms.values()]
-    paired = [
-        Pairs(summary, summaries[0], [(ours[books], seeds[0][books]) for books in ours if books in seeds[0]])
-        for summary, ours in zip(summaries[1:], seeds[1:], strict=True)
+    paired = _paired(arms)
+    p_values = holm([sequential.p_value(_gaps(pairs)) for pairs in paired])
+    differences = [
+        _difference(arm, summaries[0], pairs, p_value, len(paired))
+        for arm, pairs, p_value in zip(summaries[1:], paired, p_values, strict=True)
     ]
-    p_values = holm([sign_flip_p(pairs.gaps) for pairs in paired])
-    differences = [_difference(pairs, p, len(paired)) for pairs, p in zip(paired, p_values, strict=True)]
     return Comparison(tuple(summaries), tuple(differences))
 
 
-def _difference(pairs: Pairs, p_value: float, tests: int) -> Difference:
-    difference = Difference(arm=pairs.arm.label, reference=pairs.reference.label, p_value=p_value)
-    if gaps := pairs.gaps:
+def fewest_more_seeds(arms: Mapping[str, Sequence[Run]]) -> int:
+    """A comparison's stopping rule: it cannot be decided in fewer seeds than these. 0 once it is."""
+    return fewest_more_seeds_after([_gaps(pairs) for pairs in _paired(arms)])
+
+
+def fewest_more_seeds_after(gaps_by_arm: Sequence[sequential.Gaps]) -> int:
+    p_values = holm([sequential.p_value(gaps) for gaps in gaps_by_arm])
+    return max(
+        sequential.fewest_seeds_to_reach_alpha(min(p_value, sequential.p_value_within(gaps, HALF_A_TRAP)))
+        for gaps, p_value in zip(gaps_by_arm, p_values, strict=True)
+    )
+
+
+def _paired(arms: Mapping[str, Sequence[Run]]) -> list[Pairs]:
+    seeds = [seeds_of(runs) for runs in arms.values()]
+    return [[(ours[books], seeds[0][books]) for books in ours if books in seeds[0]] for ours in seeds[1:]]
+
+
+def _gaps(pairs: Pairs) -> Counter[float]:
+    return Counter(round(ours.score - theirs.score, 9) for ours, theirs in pairs)
+
+
+def _difference(arm: Summary, reference: Summary, pairs: Pairs, p_value: float, tests: int) -> Difference:
+    difference = Difference(arm=arm.label, reference=reference.label, p_value=p_value)
+    if pairs:
         _measure(difference, pairs)
-        bounds = _cautious_bounds(gaps)
-        difference.conclusion = _conclusion(fmean(gaps), p_value, bounds) if pairs.arm.out_of else "no_traps"
-        if difference.conclusion == "too_few":
-            difference.more_seeds = max(1, _seeds_needed(gaps, tests) - len(gaps))
+        difference.conclusion = "no_traps"
+    if pairs and arm.out_of:
+        _conclude(difference, _gaps(pairs), arm.out_of, tests)
         # A scripted baseline is always the cheapest, but nobody can use one for real work.
-        if pairs.arm.out_of and not (pairs.arm.scripted or pairs.reference.scripted):
-            _recommend(difference, bounds)
+        if difference.interval and not (arm.scripted or reference.scripted):
+            _recommend(difference, difference.interval)
     difference.sentence = phrase(
         "conclusions",
         difference.conclusion,
@@ -127,51 +134,40 @@ def _difference(pairs: Pairs, p_value: float, tests: int) -> Difference:
 
 
 def _measure(difference: Difference, pairs: Pairs) -> None:
-    gaps = pairs.gaps
+    gaps = list(_gaps(pairs).elements())
     difference.pairs, difference.score = len(gaps), fmean(gaps)
     difference.wins, difference.losses = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
     difference.ties = gaps.count(0)
-    out_of = pairs.arm.out_of or 0
-    sides = [[seed.score for seed in side] for side in zip(*pairs.seeds, strict=True)]
-    if not any(near_ceiling(side, out_of) for side in sides) and (interval := t_interval(gaps)):
-        difference.interval = Interval(max(interval.low, -out_of), min(interval.high, out_of))
-    difference.false_alarms = fmean(ours.false_alarms - theirs.false_alarms for ours, theirs in pairs.seeds)
-    costs = [a.cost - b.cost for a, b in pairs.seeds if a.cost is not None and b.cost is not None]
+    difference.false_alarms = fmean(ours.false_alarms - theirs.false_alarms for ours, theirs in pairs)
+    costs = [a.cost - b.cost for a, b in pairs if a.cost is not None and b.cost is not None]
     if len(costs) == len(gaps):
         difference.cost = sum(costs, Decimal(0)) / len(costs)
         difference.cost_interval = t_interval([float(cost) for cost in costs])
 
 
-def _cautious_bounds(gaps: Sequence[float]) -> Interval:
-    if len(gaps) < FEW_SEEDS:
-        return Interval(-math.inf, math.inf)
-    margin = t_margin(squared_deviations(gaps) + OUTLIER**2, len(gaps))
-    return Interval(fmean(gaps) - margin, fmean(gaps) + margin)
+def _conclude(difference: Difference, gaps: sequential.Gaps, out_of: int, tests: int) -> None:
+    bounds = sequential.gap_range(gaps, out_of)
+    if difference.p_value <= ALPHA:
+        difference.conclusion = "better" if (difference.score or 0) > 0 else "worse"
+    else:
+        # With several arms it takes more to rule out 0 than any other gap, so the range may reach out to it.
+        bounds = Interval(min(bounds.low, 0.0), max(bounds.high, 0.0))
+        if sequential.p_value_within(gaps, HALF_A_TRAP) <= ALPHA:
+            difference.conclusion = "same"
+        else:
+            difference.conclusion, difference.more_seeds = "too_few", _likely_more_seeds(gaps, tests)
+    difference.interval = None if bounds == Interval(-out_of, out_of) else bounds
 
 
-def _conclusion(mean: float, p_value: float, bounds: Interval) -> Conclusion:
-    if p_value <= ALPHA:
-        return "better" if mean > 0 else "worse"
-    return "same" if bounds.low > -HALF_A_TRAP and bounds.high < HALF_A_TRAP else "too_few"
+def _likely_more_seeds(gaps: sequential.Gaps, tests: int) -> int:
+    """How many more seeds like these would show that the arms differ or are the same."""
+    so_far = sum(gaps.values())
 
+    def decides(more: int) -> bool:
+        grown = {gap: seeds * (so_far + more) / so_far for gap, seeds in gaps.items()}
+        return min(tests * sequential.p_value(grown), sequential.p_value_within(grown, HALF_A_TRAP)) <= ALPHA
 
-def _seeds_needed(gaps: Sequence[float], tests: int) -> int:
-    """How many seeds like these it takes to show that the arms differ or are the same, whichever is fewer."""
-    mean, variance = abs(fmean(gaps)), squared_deviations(gaps) / max(1, len(gaps) - 1)
-    normal = NormalDist()
-
-    def to_resolve(distance: float, alpha: float) -> float:
-        return variance * ((normal.inv_cdf(1 - alpha / 2) + normal.inv_cdf(POWER)) / distance) ** 2 + 2
-
-    needs = []
-    if mean > 0:
-        untied_share = 1 - gaps.count(0) / len(gaps)
-        untied_needed = math.ceil(math.log2(2 * tests / ALPHA))
-        needs.append(max(to_resolve(mean, ALPHA / tests), untied_needed / untied_share))
-    if (slack := HALF_A_TRAP - mean) > 0:
-        to_outweigh_outlier = 2 * OUTLIER / slack + 2
-        needs.append(max(to_resolve(slack, ALPHA), to_outweigh_outlier))
-    return math.ceil(min(needs))
+    return bisect_left(range(MOST_SEEDS_ADVISED), True, lo=1, key=decides)
 
 
 def _recommend(difference: Difference, bounds: Interval) -> None:

@@ -1,12 +1,8 @@
-import itertools
-import math
 import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from xolo.reporting.statistics.inference import holm, sign_flip_p, t_interval, t_quantile, wilson
+from xolo.reporting.statistics.inference import holm, t_interval, t_quantile, wilson
 
 
 @pytest.mark.parametrize(
@@ -32,22 +28,6 @@ def test_equal_values_have_no_interval(values):
 def test_three_of_three_is_at_least_44_percent():
     interval = wilson(1, 3)
     assert (interval.low, interval.high) == pytest.approx((0.4385, 1), abs=1e-4)
-
-
-@given(st.lists(st.integers(-21, 21), max_size=9))
-def test_sign_flips_are_counted_exactly(thirds):
-    flips = list(itertools.product((1, -1), repeat=len(thirds)))
-    as_far = sum(abs(sum(map(int.__mul__, signs, thirds))) >= abs(sum(thirds)) for signs in flips)
-    assert sign_flip_p([third / 3 for third in thirds]) == as_far / len(flips)
-
-
-def test_fewer_than_six_untied_pairs_are_never_significant():
-    assert sign_flip_p([7] * 5 + [0] * 20) > 0.05 > sign_flip_p([1] * 6)
-
-
-def test_many_pairs_agree_with_the_exact_binomial():
-    exact = 2 * sum(math.comb(100, wins) for wins in range(61, 101)) / 2**100
-    assert sign_flip_p([1] * 61 + [-1] * 39) == pytest.approx(exact, abs=0.001)
 
 
 def test_holm_steps_down_and_keeps_the_order():

@@ -1,7 +1,6 @@
 """Statistics for a handful of seeds. Written out, because importing SciPy takes longer than a command."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist, fmean
@@ -10,10 +9,6 @@ from msgspec import Struct
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
-EXACT_PAIRS = 60
-"""Up to this many untied pairs, every sign flip is counted. Past it, a normal approximation is used."""
-GRID = 60
-"""Differences are counted in sixtieths, which is exact for averages of up to six repeats."""
 
 
 class Interval(Struct, frozen=True):
@@ -43,21 +38,17 @@ def _t_within(angle: float, freedom: int) -> float:
     return (angle + math.sin(angle) * series) * 2 / math.pi if odd else math.sin(angle) * series
 
 
-def squared_deviations(values: Sequence[float]) -> float:
-    mean = fmean(values)
-    return math.fsum((value - mean) ** 2 for value in values)
-
-
-def t_margin(sum_of_squares: float, count: int) -> float:
-    return t_quantile(count - 1) * math.sqrt(sum_of_squares / (count - 1) / count)
-
-
 def t_interval(values: Sequence[float]) -> Interval | None:
     """None when the values are all equal: an interval of zero width would claim certainty."""
     if len(values) < 2 or math.isclose(min(values), max(values), abs_tol=1e-12):
         return None
-    mean, margin = fmean(values), t_margin(squared_deviations(values), len(values))
+    mean, margin = fmean(values), t_quantile(len(values) - 1) * _standard_error(values)
     return Interval(mean - margin, mean + margin)
+
+
+def _standard_error(values: Sequence[float]) -> float:
+    mean, count = fmean(values), len(values)
+    return math.sqrt(math.fsum((value - mean) ** 2 for value in values) / (count - 1) / count)
 
 
 def wilson(rate: float, count: int) -> Interval:
@@ -65,23 +56,6 @@ def wilson(rate: float, count: int) -> Interval:
     centre = (rate + Z * Z / (2 * count)) / shrink
     margin = Z * math.sqrt(rate * (1 - rate) / count + (Z / (2 * count)) ** 2) / shrink
     return Interval(max(0.0, centre - margin), min(1.0, centre + margin))
-
-
-def sign_flip_p(differences: Sequence[float]) -> float:
-    """The p-value: the chance of a sum at least this far from 0, if each difference had a random sign."""
-    untied = [step for difference in differences if (step := round(difference * GRID))]
-    observed = abs(sum(untied))
-    if len(untied) > EXACT_PAIRS:
-        # Sums move in steps of twice the common divisor; half a step is the continuity correction.
-        spread = math.sqrt(sum(step * step for step in untied))
-        return min(1.0, 2 * NormalDist(0, spread).cdf(math.gcd(*untied) - observed))
-    ways = Counter({0: 1})
-    for step in untied:
-        before, ways = ways, Counter()
-        for total, count in before.items():
-            ways[total + step] += count
-            ways[total - step] += count
-    return sum(count for total, count in ways.items() if abs(total) >= observed) / (1 << len(untied))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
