@@ -8,9 +8,10 @@ from traps.recipe import Recipe
 from xolo.grading.grader import grade
 from xolo.grading.work import work_of
 from xolo.inputs.books import build_books
+from xolo.inputs.harness import load_harness, texts_of
 from xolo.model.transcript import Step, Transcript, Usage
-from xolo.reporting.terminal.show import autopsy_text
 from xolo.review.autopsy import autopsy
+from xolo.review.autopsy.wording import load_wording
 
 BANK, CRM = "data/bank_statement.csv", "data/crm_invoices.csv"
 
@@ -21,6 +22,7 @@ class Session:
     def __init__(self, books):
         self.books, self.key, self.traps = books, books.key, books.key.traps
         self.steps = [Step("prompt", "Reconcile.")]
+        self.harness = {}
 
     def tool(self, tool, output, *, kind="result", failed=False, **arguments):
         """Returns the number of the result's step."""
@@ -49,7 +51,13 @@ class Session:
 
     def findings(self, reveal=False, responses=1):
         transcript = Transcript(steps=self.steps, responses=[Usage(model="m")] * responses)
-        return autopsy(transcript, grade(work_of(transcript, {}), self.key), self.key, reveal=reveal)
+        return autopsy(
+            transcript,
+            grade(work_of(transcript, {}), self.key),
+            self.key,
+            reveal=reveal,
+            harness=self.harness,
+        )
 
     def finding(self, trap, reveal=False):
         return next(finding for finding in self.findings(reveal) if finding.trap == trap)
@@ -192,7 +200,6 @@ def test_what_the_transcript_does_not_hold_cannot_be_told(session):
     assert session.phase("scan") == ("unknown", picture)
     report = session.tool("Agent", "All fine.", prompt="Check the bank.")
     assert session.phase("currency") == ("unknown", report)
-    assert "cannot tell" in autopsy_text(session.findings())
 
 
 def test_a_found_trap_has_no_autopsy(session):
@@ -206,3 +213,31 @@ def test_no_record_is_given_away_unless_revealed(session):
     hidden = msgspec.json.encode(session.findings()).decode()
     assert not [record for entry in session.traps.values() for record in entry.records if record in hidden]
     assert session.traps["currency"].deposit in session.finding("currency", reveal=True).excerpt
+
+
+def test_a_miss_names_its_file_unless_that_is_the_answer(session):
+    session.bash("ls", "data")
+    assert BANK in session.finding("duplicate").why
+    assert "a file in contracts/" in session.finding("scan").why
+    assert session.file("scan") in session.finding("scan", reveal=True).why
+
+
+def test_it_does_not_advise_what_the_harness_or_brief_already_says(session):
+    session.bash("for f in contracts/*.pdf; do pdftotext $f -; done", "Master Services Agreement")
+    fixes = [session.finding("scan").fix]
+    assert session.finding("scan").already is None
+    for name in ("memory", "organisation"):
+        session.harness = texts_of(load_harness(name).files)
+        fixes.append(session.finding("scan").fix)
+        assert "already says" in session.finding("scan").already
+    assert len(set(fixes)) == 3
+    session.harness, session.steps[0] = {}, Step("prompt", "Concilia. Lee también los PDF sin texto.")
+    assert session.finding("scan").already == "Your brief already says: “Lee también los PDF sin texto.”"
+
+
+def test_each_cause_ends_in_a_fix_that_is_always_left_to_advise():
+    wording = load_wording()
+    for cause in wording.causes.values():
+        assert [bool(wording.fixes[name].said_by) for name in cause.fixes].index(False) == len(
+            cause.fixes
+        ) - 1

@@ -69,6 +69,8 @@ class Grade(Struct, frozen=True, kw_only=True, gc=False):
     unread: tuple[Unread, ...] = ()
     revenue: Revenue | None = None
     """None in a grade of version 1."""
+    true_totals: tuple[tuple[str, Decimal], ...] = ()
+    """What the revenue was checked against, by name, in pesos with IVA. `shown` keeps them only to reveal."""
 
     def traps(self, outcome: Outcome) -> list[str]:
         return [verdict.trap for verdict in self.verdicts if verdict.outcome == outcome]
@@ -87,7 +89,8 @@ class Grade(Struct, frozen=True, kw_only=True, gc=False):
             replace(v, quotes=tuple(quote.shown(reveal) for quote in v.quotes)) for v in self.verdicts
         )
         alarms = (replace(alarm, quote=alarm.quote.shown(reveal)) for alarm in self.false_alarms)
-        return replace(self, verdicts=tuple(verdicts), false_alarms=tuple(alarms))
+        totals = self.true_totals if reveal else ()
+        return replace(self, verdicts=tuple(verdicts), false_alarms=tuple(alarms), true_totals=totals)
 
     @property
     def score(self) -> int:

@@ -88,7 +88,9 @@ def details_of(
 ) -> RunDetails:
     evidence, key = store.evidence(run), store.key(run)
     steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
-    diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal) if run.grade else []
+    diagnoses = []
+    if run.grade:
+        diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal, harness=evidence.harness)
     kept = _shown_steps(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
     names = list(evidence.files)[: sizes.files]
     files = []
@@ -97,7 +99,7 @@ def details_of(
         text, cut = (
             _clipped(_preview(name, data), sizes.in_files // len(names)) if sizes.in_files else ("", 0)
         )
-        files.append(ShownFile(shown.text(name), len(data), shown.text(text), cut))
+        files.append(ShownFile(shown.text(name), len(data), shown.work(text), cut))
     return RunDetails(
         masked=shown.masked,
         program=evidence.transcript.program,

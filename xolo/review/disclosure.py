@@ -4,34 +4,40 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from traps.key import Key, records_in
+from traps.key import Key
 from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.transcript import Step
-from xolo.review.masking import mask
+from xolo.review.masking import MissedTraps
 from xolo.text.privacy import Privacy, map_strings
 
 
 class Disclosure:
-    """Blanks records in a run that missed a trap, where an autopsy's "step 12" would otherwise give it away.
-
-    Sound records are blanked too: if only the traps were, the blanks would point at them.
-    """
+    """Blanks records in a run that missed a trap, which an autopsy's "step 12" would otherwise give away."""
 
     def __init__(self, run: Run, key: Key, *, reveal: bool, spoiler: bool = False) -> None:
-        found = run.grade.traps("found") if run.grade and not spoiler else []
+        verdicts = run.grade.verdicts if run.grade and not spoiler else ()
+        found = [verdict.trap for verdict in verdicts if verdict.outcome == "found"]
+        near_misses = [quote for v in verdicts if v.outcome == "partial" for quote in v.quotes]
         self.masked = not reveal and any(trap not in found for trap in key.traps)
-        self._keep = records_in(key, found)
-        self._key = key
+        self._missed = MissedTraps(key, found, near_misses)
         self._private = Privacy()
 
     def text(self, text: str) -> str:
-        return self._private(mask(text, self._key, self._keep) if self.masked else text)
+        """For a step on the way. All are blanked alike, or the one step with a blank would stand out."""
+        return self._private(self._missed.mask(text, self._missed.families) if self.masked else text)
+
+    def work(self, text: str) -> str:
+        """For a reply or a report. It has no blanks unless it speaks of a missed trap."""
+        if self.masked:
+            text = self._missed.mask(text, self._missed.families_named(text))
+        return self._private(text)
 
     def step(self, step: Step) -> Step:
         if step.kind == "prompt":  # the user wrote it, so it needs no masking
             return replace(step, text=self._private(step.text))
-        return replace(step, text=self.text(step.text), arguments=map_strings(step.arguments, self.text))
+        shown = self.work if step.kind in ("reply", "plan") else self.text
+        return replace(step, text=shown(step.text), arguments=map_strings(step.arguments, self.text))
 
 
 def spoiling_baselines(runs: Sequence[Run], others: Iterable[Run], *, reveal: bool) -> set[str]:

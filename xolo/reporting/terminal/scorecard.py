@@ -1,19 +1,24 @@
 """One grade, with the agent's words behind each verdict, and the card of a finished run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from xolo.model.grade import Grade, Quote, Verdict
 from xolo.model.run import Run
-from xolo.reporting import figures
+from xolo.reporting import figures, sentences
 from xolo.reporting.fields import found_by_harness, outcome_of
-from xolo.reporting.terminal.layout import Screen, spaced, styled
+from xolo.reporting.terminal.layout import Screen, paragraph, spaced, styled
 from xolo.reporting.wording import phrase
 from xolo.review.disclosure import alarms_listed
 
+if TYPE_CHECKING:
+    from xolo.review.autopsy import Diagnosis
+
 _ALARMS_QUOTED = 10
 _QUOTE_WIDTH = 200
+_INDENT = " " * 11
 _COLOURS = {"found": "green", "partial": "yellow", "pointed": "yellow", "missed": "red"}
 
 
@@ -27,19 +32,34 @@ def run_card(run: Run, *, reveal: bool) -> Screen:
             f"{cost.cache_creation_input_tokens:,} written to it.",
             f"Turns: {run.turns}. Permissions asked: {run.asked}. Calls denied: {run.denied}.",
         ]
-    verdicts = run.grade and scorecard(run.grade, reveal=reveal, pointed=run.pointed)
     return spaced(
-        verdicts or f"No score: {figures.score(run)}.", [*lines, f"To look closer: xolo show {run.id}"]
+        run_scorecard(run, reveal=reveal) or f"No score: {figures.score(run)}.",
+        [*lines, f"To look closer: xolo show {run.id}"],
     )
 
 
-def scorecard(grade: Grade, *, reveal: bool, pointed: Collection[str] = ()) -> Screen:
-    grade = grade.shown(reveal)
+def run_scorecard(run: Run, *, reveal: bool, autopsy: Sequence["Diagnosis"] = ()) -> Screen:
+    """Empty for a run with no grade."""
+    return scorecard(run.grade, reveal=reveal, run=run, autopsy=autopsy) if run.grade else []
+
+
+def scorecard(
+    grade: Grade, *, reveal: bool, run: Run | None = None, autopsy: Sequence["Diagnosis"] = ()
+) -> Screen:
+    """`run` adds what its instructions told the agent. A report that is only graded has none."""
+    grade, pointed = grade.shown(reveal), run.pointed if run else ()
     found = found_by_harness(grade, pointed)
-    headline = styled(f"Found by the harness: {len(found)} out of {grade.out_of}", "bold")
-    lines: list[Text | str] = [headline, ""] if grade.verdicts else [f"{phrase('board', 'no_traps')}."]
+    given = f" ({phrase('told', 'headline')})" if run and run.given_the_list else ""
+    headline = styled(f"Found by the harness: {len(found)} out of {grade.out_of}{given}", "bold")
+    lines: list[Text | str] = [headline] if grade.verdicts else [f"{phrase('board', 'no_traps')}."]
+    if grade.revenue:
+        lines.append(paragraph(f"Revenue: {grade.revenue}. {sentences.revenue(grade)}"))
+    if run and run.told:
+        lines.append(paragraph(sentences.told(run)))
+    lines += [""] if grade.verdicts else []
     for verdict in grade.verdicts:
         lines += _verdict_lines(verdict, outcome_of(verdict, pointed))
+        lines += [line for each in autopsy if each.trap == verdict.trap for line in _diagnosis_lines(each)]
     if pesos := sum(v.at_stake or 0 for v in grade.verdicts if v.trap in found):
         lines += ["", f"Pesos surfaced: MXN {pesos:,.2f}"]
     lines += ["", f"False alarms: {len(grade.false_alarms) or 'none'}"]
@@ -50,7 +70,7 @@ def scorecard(grade: Grade, *, reveal: bool, pointed: Collection[str] = ()) -> S
 
 def _alarm_lines(grade: Grade) -> Iterator[str]:
     for alarm in grade.false_alarms[:_ALARMS_QUOTED]:
-        yield f"  {alarm.record} is sound, but was reported as: {alarm.trap}"
+        yield f"  {alarm.label} is sound, but was reported as: {alarm.trap}"
         if alarm.quote.text:
             yield _quoted(alarm.quote)
     if rest := grade.false_alarms[_ALARMS_QUOTED:]:
@@ -58,14 +78,22 @@ def _alarm_lines(grade: Grade) -> Iterator[str]:
 
 
 def _verdict_lines(verdict: Verdict, outcome: str) -> Iterator[Text | str]:
-    reason = "found only after its record was named to the agent" if outcome == "pointed" else verdict.reason
-    yield styled(
-        f"  {outcome:<8}", _COLOURS[outcome], after=f" {verdict.trap}" + (f" ({reason})" if reason else "")
-    )
+    yield styled(f"  {outcome:<8}", _COLOURS[outcome], after=f" {verdict.trap}")
+    if outcome != "found":
+        explanation = sentences.definition(verdict.trap), sentences.shortfall(verdict, outcome)
+        yield from (paragraph(each, _INDENT) for each in explanation if each)
     yield from map(_quoted, verdict.quotes)
+
+
+def _diagnosis_lines(diagnosis: "Diagnosis") -> Iterator[str]:
+    name, meaning = sentences.phase(diagnosis.phase)
+    where = f" See step {diagnosis.step}." if diagnosis.step else ""
+    excerpt = diagnosis.excerpt and f'"{diagnosis.excerpt}"'
+    texts = f"{name} ({meaning}). {diagnosis.why}{where}", excerpt, diagnosis.already, f"Fix: {diagnosis.fix}"
+    yield from (paragraph(text, _INDENT) for text in texts if text)
 
 
 def _quoted(quote: Quote) -> str:
     text = " ".join(quote.text.split())
     text = text if len(text) <= _QUOTE_WIDTH else f"{text[:_QUOTE_WIDTH]}…"
-    return f'           {quote.source}, {quote.place}: "{text}"'
+    return f'{_INDENT}{quote.source}, {quote.place}: "{text}"'

@@ -13,9 +13,8 @@ from xolo.reporting import figures
 from xolo.reporting.board import books_title
 from xolo.reporting.details import RunDetails
 from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
-from xolo.reporting.terminal.scorecard import scorecard
+from xolo.reporting.terminal.scorecard import run_scorecard
 from xolo.reporting.wording import phrase
-from xolo.review.autopsy import Diagnosis
 from xolo.text.numbers import count, dollars
 
 DENIALS_LISTED = 10
@@ -26,11 +25,10 @@ def details_screen(run: Run, details: RunDetails, folder: Path, *, reveal: bool)
     return spaced(
         _heading(run, details),
         _outcome(run),
-        scorecard(run.grade, reveal=reveal, pointed=run.pointed) if run.grade else "",
+        run_scorecard(run, reveal=reveal, autopsy=details.autopsy),
         _cost(run, details),
         _denials(run, details),
         _files(details, folder),
-        autopsy_text(details.autopsy),
     )
 
 
@@ -41,22 +39,6 @@ def transcript_text(details: RunDetails) -> str:
         f"{line.number}. {line.heading}\n{textwrap.indent(line.text, '    ')}" for line in details.steps
     ]
     return "\n\n".join(block.rstrip() for block in blocks)
-
-
-def autopsy_text(diagnoses: Sequence[Diagnosis]) -> str:
-    lines = ["Why it missed them"] if diagnoses else []
-    # Traps that were missed for the same reason share one entry.
-    alike: dict[Diagnosis, list[str]] = {}
-    for diagnosis in diagnoses:
-        alike.setdefault(replace(diagnosis, trap=""), []).append(diagnosis.trap)
-    for shared, traps in alike.items():
-        phase = "cannot tell" if shared.phase == "unknown" else shared.phase
-        where = f" (step {shared.step})" if shared.step else ""
-        lines += [paragraph(f"{', '.join(traps)}: {phase}{where}", "  "), paragraph(shared.why, "    ")]
-        if shared.excerpt:
-            lines.append(paragraph(f'"{shared.excerpt}"', "    "))
-        lines.append(paragraph(shared.fix, "    Fix: "))
-    return "\n".join(lines)
 
 
 def _heading(run: Run, details: RunDetails) -> str:

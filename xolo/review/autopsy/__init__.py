@@ -1,6 +1,7 @@
 """For each trap that a run missed, the phase that failed: gather, act or check."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from traps.key import Key
 from traps.trap import Clue
 from xolo.model.grade import Grade, Verdict
 from xolo.model.transcript import Transcript
+from xolo.review.autopsy.advice import advice_for, instructions_of
 from xolo.review.autopsy.analysis import Analysis
 from xolo.review.autopsy.tool_history import DELEGATING, ToolHistory, has
 from xolo.review.autopsy.wording import Phase, load_wording
@@ -28,22 +30,28 @@ class Diagnosis(Struct, frozen=True):
     """The step that shows it, counted from 1."""
     excerpt: str | None
     """Part of that step's text. None without --reveal."""
+    already: str | None = None
+    """What the instructions already say that would otherwise have been the fix."""
 
 
 class _Cause(NamedTuple):
     name: str
     step: int | None
-    what: str = ""
+    clue: Clue | None = None
+    """The one that was not seen."""
 
 
-def autopsy(transcript: Transcript, grade: Grade, key: Key, *, reveal: bool) -> list[Diagnosis]:
+def autopsy(
+    transcript: Transcript, grade: Grade, key: Key, *, reveal: bool, harness: Mapping[str, str] | None = None
+) -> list[Diagnosis]:
     """One diagnosis for each trap that was not found. It uses no model."""
-    diagnoser = _Diagnoser(transcript, key)
+    diagnoser = _Diagnoser(transcript, key, harness or {})
     return [diagnoser.diagnose(verdict, reveal) for verdict in grade.verdicts if verdict.outcome != "found"]
 
 
 class _Diagnoser:
-    def __init__(self, transcript: Transcript, key: Key) -> None:
+    def __init__(self, transcript: Transcript, key: Key, harness: Mapping[str, str]) -> None:
+        self._instructions = instructions_of(transcript, harness)
         self._steps, self._key, self._signs = transcript.steps, key, load_wording().signs
         self._history = ToolHistory(self._steps, key)
         self._analysis = Analysis(self._steps, self._history.uses, key)
@@ -58,11 +66,24 @@ class _Diagnoser:
         marks = [quote.text for quote in verdict.quotes]
         marks += [*(text for clue in clues for text in clue.texts), *entry.records]
         excerpt = self._excerpt(cause.step, marks) if reveal and cause.step else None
-        why = explanation.why.format(what=cause.what)
-        return Diagnosis(verdict.trap, explanation.phase, why, explanation.fix, cause.step, excerpt)
+        why = explanation.why.format(
+            what=cause.clue.what if cause.clue else verdict.reason,
+            file=self._files([cause.clue] if cause.clue else clues, reveal),
+        )
+        fix, already = advice_for(explanation.fixes, self._instructions)
+        return Diagnosis(verdict.trap, explanation.phase, why, fix, cause.step, excerpt, already)
+
+    def _files(self, clues: Sequence[Clue], reveal: bool) -> str:
+        """Where the clues are. A contract's own name would be the answer, so only its folder is given."""
+        names, secret = load_wording().files, () if reveal else [each.file for each in self._key.documents]
+        files = (
+            names["hidden"].format(folder=PurePosixPath(file).parent) if file in secret else file
+            for file in dict.fromkeys(clue.file for clue in clues if clue.file)
+        )
+        return " and ".join(files) or names["unknown"]
 
     def _cause(self, verdict: Verdict, clues: Sequence[Clue]) -> _Cause:
-        near_miss = _Cause("fell_short", self._step_of(verdict), verdict.reason) if verdict.reason else None
+        near_miss = _Cause("fell_short", self._step_of(verdict)) if verdict.reason else None
         if self._scripted:
             return near_miss or _Cause("no_tools", None)
         if number := self._analysis.singling_out(verdict.trap, clues):
@@ -76,19 +97,19 @@ class _Diagnoser:
 
     def _why_unseen(self, clue: Clue, *, only_in_image: bool) -> _Cause:
         if number := self._unrecorded(clue):
-            return _Cause("unrecorded", number, clue.what)
+            return _Cause("unrecorded", number, clue)
         attempts = self._history.attempts(clue.file)
         if not attempts:
-            return _Cause("never_opened", self._listing(clue.file), clue.what)
+            return _Cause("never_opened", self._listing(clue.file), clue)
         by_ocr = self._history.ocr_calls(clue.file) if only_in_image else []
         last = (by_ocr or attempts)[-1]
         if not last.worked:
-            return _Cause("denied" if last.result.kind == "denial" else "failed", last.number, clue.what)
+            return _Cause("denied" if last.result.kind == "denial" else "failed", last.number, clue)
         if only_in_image and not by_ocr:
-            return _Cause("not_recognised", last.number)
+            return _Cause("not_recognised", last.number, clue)
         if cut := [use for use in attempts if has(use.result.text.lower(), self._signs.cut)]:
-            return _Cause("cut", cut[-1].number, clue.what)
-        return _Cause("not_shown", last.number, clue.what)
+            return _Cause("cut", cut[-1].number, clue)
+        return _Cause("not_shown", last.number, clue)
 
     def _unrecorded(self, clue: Clue) -> int | None:
         """A step that showed the agent something the transcript lacks, such as a picture."""

@@ -10,10 +10,17 @@ from generator.resources import resource
 Phase = Literal["gather", "act", "check", "unknown"]
 
 
+class Fix(Struct):
+    text: str
+    said_by: tuple[str, ...] = ()
+    """Phrases that show that the instructions already hold it, in lower case and without accents."""
+
+
 class Explanation(Struct):
     phase: Phase
     why: str
-    fix: str
+    fixes: tuple[str, ...]
+    """Their names, in the order to try them."""
 
 
 class Signs(Struct):
@@ -29,6 +36,8 @@ class Signs(Struct):
 
 class AutopsyWording(Struct):
     causes: dict[str, Explanation]
+    fixes: dict[str, Fix]
+    files: dict[str, str]
     signs: Signs
 
 
