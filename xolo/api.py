@@ -10,7 +10,7 @@ from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
 from xolo.api_arguments import arm_from, flattened, key_from, path_from, paths_as_text, piece_from
-from xolo.inputs.experiment import Experiment, experiment_of, recipe_of, refuse_unknown
+from xolo.inputs.experiment import experiment_of, recipe_of, refuse_unknown
 from xolo.inputs.experiment_file import load_experiment
 from xolo.inputs.harness import load_harness
 from xolo.inputs.reports import grade_report
@@ -18,9 +18,9 @@ from xolo.inputs.workspace import Workspace, make_workspace
 from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Arm
-from xolo.reporting.comparison import Comparison, compare_arms
+from xolo.reporting.comparison import Comparison, compare_arms, fewest_more_seeds
 from xolo.reporting.fields import columns_of_a_row, row_of
-from xolo.runs.schedule import schedule_of
+from xolo.runs.schedule import Schedule, schedule_of
 from xolo.runs.sweep import Progress, Sweep, SweepResult
 from xolo.store.journal import recover
 from xolo.store.runs import Store
@@ -81,11 +81,17 @@ def grade(*work: str | Path | Iterable[str | Path], key: Key | Workspace | str |
 
 def run(arm: ArmLike, **options: Unpack[SweepOptions]) -> list[Run]:
     """Make an arm's runs, or take them from the store. A run that failed is returned with no score."""
-    return _sweep(experiment_of([arm_from(arm)], {"seeds": 1} | _what_to_run(options)), options).runs
+    experiment = experiment_of([arm_from(arm)], {"seeds": 1} | _what_to_run(options))
+    return _sweep(schedule_of(experiment), options).runs
 
 
-def compare(*arms: ArmLike | Iterable[ArmLike], **options: Unpack[SweepOptions]) -> Comparison:
-    """Test each arm, agent or brief against the first. A single name or path is read as an experiment."""
+def compare(
+    *arms: ArmLike | Iterable[ArmLike], all_seeds: bool = False, **options: Unpack[SweepOptions]
+) -> Comparison:
+    """Test each arm, agent or brief against the first. A single name or path is read as an experiment.
+
+    It stops once every arm is better, worse or the same, unless `all_seeds` is true.
+    """
     given = flattened(arms)
     if len(given) == 1 and isinstance(given[0], str | Path):
         experiment = load_experiment(given[0], _what_to_run(options))
@@ -93,7 +99,7 @@ def compare(*arms: ArmLike | Iterable[ArmLike], **options: Unpack[SweepOptions])
         raise InputError("A comparison needs an experiment, or at least two arms or briefs.")
     else:
         experiment = experiment_of(list(map(arm_from, given)), _what_to_run(options))
-    outcome = _sweep(experiment, options)
+    outcome = _sweep(schedule_of(experiment, stopping_rule=None if all_seeds else fewest_more_seeds), options)
     return compare_arms(outcome.by_arm(), planned=outcome.schedule.runs_per_arm)
 
 
@@ -132,12 +138,12 @@ def _store(folder: str | Path | None) -> Store:
     return Store(None if folder is None else path_from(folder, "the path of a store"))
 
 
-def _sweep(experiment: Experiment, options: SweepOptions) -> SweepResult:
+def _sweep(schedule: Schedule, options: SweepOptions) -> SweepResult:
     jobs, budget = options.get("jobs", DEFAULT_JOBS), options.get("budget")
     if not isinstance(jobs, int):
         raise InputError(f"jobs is a whole number, and {jobs!r} is not.")
     outcome = Sweep(
-        schedule_of(experiment),
+        schedule,
         _store(options.get("store")),
         _LoggingWatcher(),
         jobs=jobs,

@@ -67,7 +67,7 @@ class Sweeps:
 
 @pytest.fixture
 def sweeps(tmp_path, xolo, monkeypatch):
-    importlib.import_module("xolo.cli.options")  # first, or `--help` would list the fake agent in later tests
+    importlib.import_module("xolo.cli.commands.compare")  # first, or later tests would see "fake" in --help
     monkeypatch.setitem(AGENTS, "fake", NAME)
     monkeypatch.setattr(books, "build_books", build_once)
     monkeypatch.setenv("PAYMENT_LOG", str(tmp_path / "payment_log"))

@@ -52,6 +52,12 @@ def _joined(context: click.Context, parameter: click.Parameter, values: tuple[st
     return ",".join(values) if values else None
 
 
+def _one_harness(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(set(values)) > 1:
+        raise click.BadParameter("Give one harness. To test one against another, use `xolo compare`.")
+    return values[0] if values else None
+
+
 class _Choice(click.Choice[str]):
     """Also takes Claude Code's spelling: acceptEdits for accept-edits."""
 
@@ -75,6 +81,8 @@ store_option = click.option(
 
 harness_option = click.option(
     "--harness",
+    multiple=True,
+    callback=_one_harness,
     metavar="NAME|DIR",
     help="Instructions to lay over the workspace: bare (the default), memory, organisation or a folder.",
 )
@@ -87,31 +95,58 @@ books_options = together(
 )
 
 _defaults = Arm()
-arm_options = together(
-    click.option("--agent", metavar="NAME", help=f"One of {', '.join(AGENTS)}. Default: {_defaults.agent}."),
-    click.option("--brief", metavar="NAME|FILE", help="What to ask: lazy (the default), thorough or a file."),
-    harness_option,
-    click.option("--mode", type=_one_of(Mode), help="What the agent must ask before it does."),
-    click.option("--correction", metavar="TEXT", help="The owner's answer to the first plan, in plan mode."),
-    click.option(
-        "--model", metavar="ID", help=f"An id, or haiku, sonnet, opus or fable. Default: {DEFAULT_MODEL}."
-    ),
-    click.option(
-        "--effort", type=_one_of(Effort), help="How hard the model thinks. Default: the model's own."
-    ),
-    click.option(
-        "--max-turns", type=click.IntRange(1), metavar="N", help=f"Of a run. Default: {_defaults.max_turns}."
-    ),
-    click.option(
-        "--timeout", type=float, metavar="SECONDS", help=f"Of a run. Default: {_defaults.timeout:g}."
-    ),
-    click.option(
-        "--max-cost", type=_dollars, metavar="USD", help="Of a run, which is then scored. Default: no limit."
-    ),
+
+
+def arm_options_with(harness: Callable[[Any], Any]) -> Callable[[F], F]:
+    return together(
+        click.option(
+            "--agent", metavar="NAME", help=f"One of {', '.join(AGENTS)}. Default: {_defaults.agent}."
+        ),
+        click.option(
+            "--brief", metavar="NAME|FILE", help="What to ask: lazy (the default), thorough or a file."
+        ),
+        harness,
+        click.option("--mode", type=_one_of(Mode), help="What the agent must ask before it does."),
+        click.option(
+            "--correction", metavar="TEXT", help="The owner's answer to the first plan, in plan mode."
+        ),
+        click.option(
+            "--model", metavar="ID", help=f"An id, or haiku, sonnet, opus or fable. Default: {DEFAULT_MODEL}."
+        ),
+        click.option(
+            "--effort", type=_one_of(Effort), help="How hard the model thinks. Default: the model's own."
+        ),
+        click.option(
+            "--max-turns",
+            type=click.IntRange(1),
+            metavar="N",
+            help=f"Of a run. Default: {_defaults.max_turns}.",
+        ),
+        click.option(
+            "--timeout", type=float, metavar="SECONDS", help=f"Of a run. Default: {_defaults.timeout:g}."
+        ),
+        click.option(
+            "--max-cost",
+            type=_dollars,
+            metavar="USD",
+            help="Of a run, which is then scored. Default: no limit.",
+        ),
+    )
+
+
+arm_options = arm_options_with(harness_option)
+
+
+repeats_option = click.option(
+    "--repeats", type=click.IntRange(1), metavar="N", help="Runs on each seed. Default: 1."
+)
+min_score_option = click.option(
+    "--min-score", type=float, metavar="N", help="Exit with 1 if an arm's mean is lower."
 )
 
 
-def sweep_options(default_seeds: str) -> Callable[[F], F]:
+def sweep_options(default_seeds: str, *, of_arms: bool = True) -> Callable[[F], F]:
+    """Without `of_arms`, it lacks the options that suit only an arm whose instructions stay the same."""
     return together(
         click.option(
             "--seeds",
@@ -121,7 +156,7 @@ def sweep_options(default_seeds: str) -> Callable[[F], F]:
             metavar="1-10",
             help=f"Which books. Default: {default_seeds}.",
         ),
-        click.option("--repeats", type=click.IntRange(1), metavar="N", help="Runs on each seed. Default: 1."),
+        *[repeats_option] * of_arms,
         books_options,
         click.option(
             "--jobs",
@@ -137,7 +172,7 @@ def sweep_options(default_seeds: str) -> Callable[[F], F]:
             help=f"No request is sent once this is spent. Default: {DEFAULT_BUDGET}.",
         ),
         click.option("--dry-run", is_flag=True, help="List the runs and their likely cost, and make none."),
-        click.option("--min-score", type=float, metavar="N", help="Exit with 1 if an arm's mean is lower."),
+        *[min_score_option] * of_arms,
         click.option("--cluster", metavar="ADDRESS", help="Make the runs on this Dask scheduler's workers."),
         store_option,
     )

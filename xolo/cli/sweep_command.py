@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
@@ -16,13 +17,15 @@ from xolo.cli.selection import note_lower_bounds
 from xolo.model.spec import DEFAULT_BUDGET
 from xolo.provider.client import connect
 from xolo.reporting.comparison import Comparison, compare_arms
+from xolo.reporting.destination import destination, save
+from xolo.reporting.exports.pull_request import comparison_markdown
 from xolo.reporting.terminal.opinion import review_text
-from xolo.reporting.terminal.sweep import forecast_screen, sweep_fields, sweep_screen
+from xolo.reporting.terminal.sweep import forecast_screen, sweep_fields, sweep_screen, sweep_total
 from xolo.reporting.wording import phrase
 from xolo.review.disclosure import spoiling_baselines, without_quotes
 from xolo.runs.budget import require_price
 from xolo.runs.executors.choice import executor_for
-from xolo.runs.forecast import forecast
+from xolo.runs.forecast import Forecast, forecast
 from xolo.runs.schedule import Schedule
 from xolo.runs.sweep import Sweep, SweepResult
 from xolo.store.runs import Store
@@ -42,51 +45,65 @@ class SweepCommand:
     """None unless the user chose one."""
     cluster: str | None
     dry_run: bool
-    min_score: float | None
-    judge: str | None
-    reveal: bool
     as_json: bool
+    min_score: float | None = None
+    judge: str | None = None
+    reveal: bool = False
+    fail_if_worse: bool = False
+    summary: Path | None = None
 
     @classmethod
     def from_options(cls, options: dict[str, Any]) -> "SweepCommand":
-        return cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+        return cls(**{field.name: options.pop(field.name) for field in fields(cls) if field.name in options})
 
     def run(self, schedule: Schedule) -> None:
         last = schedule.jobs[-1].spec
         planted = len(TRAPS if last.books.traps is None else last.books.traps)
         if not 0 <= (self.min_score or 0) <= planted:
             raise InputError(f"--min-score is a number of traps, from 0 to {planted}.")
+        summary = self.summary and _summary_path(self.summary)
         if self.dry_run:
             self._dry_run(schedule)
             return
         if self.judge:
             require_price(self.judge)
             connect()  # fail for want of a key now, before any run is paid for
-        outcome = self._sweep(schedule)
-        comparison = compare_arms(outcome.by_arm(), planned=schedule.runs_per_arm)
+        outcome = self.sweep(schedule)
+        comparison = compare_arms(outcome.by_arm(), planned=outcome.schedule.runs_per_arm)
         self._show(outcome, comparison)
+        if summary:
+            save(summary, comparison_markdown(comparison, sweep_total(outcome)))
         note_lower_bounds([*outcome.failed_before, *outcome.runs])
         if outcome.resumed:
             note(
                 f"Already finished, and not made again: {count(outcome.resumed, 'run')}. "
                 f"For a new attempt, give other --seeds, or --repeats {last.repeat + 1}."
             )
-        _fail_if_incomplete(outcome)
+        fail_if_incomplete(outcome)
+        if self.fail_if_worse:
+            _fail_if_worse(comparison)
         if self.min_score is not None:
             _fail_if_below(self.min_score, comparison)
 
-    def _dry_run(self, schedule: Schedule) -> None:
+    @property
+    def limit(self) -> Decimal:
+        return DEFAULT_BUDGET if self.budget is None else self.budget
+
+    def forecast(self, schedule: Schedule) -> Forecast:
         with executor_for(self.cluster, self.jobs) as executor:
             plan = forecast(schedule, self.store, executor, self.budget)
-        budget = DEFAULT_BUDGET if self.budget is None else self.budget
         for text in plan.notes:
             note(text)
-        if self.as_json:
-            say_json(asdict(plan) | {"budget_usd": budget})
-        else:
-            show(forecast_screen(plan, budget))
+        return plan
 
-    def _sweep(self, schedule: Schedule) -> SweepResult:
+    def _dry_run(self, schedule: Schedule) -> None:
+        plan = self.forecast(schedule)
+        if self.as_json:
+            say_json(asdict(plan) | {"budget_usd": self.limit})
+        else:
+            show(forecast_screen(plan, self.limit, may_stop=bool(schedule.stopping_rule)))
+
+    def sweep(self, schedule: Schedule) -> SweepResult:
         # In an interactive run, a progress bar would draw over the agent's questions.
         display = ProgressDisplay(quiet=schedule.jobs[0].spec.interactive)
         sweep = Sweep(schedule, self.store, display, jobs=self.jobs, budget=self.budget, cluster=self.cluster)
@@ -123,12 +140,24 @@ class SweepCommand:
         )
 
 
-def _fail_if_incomplete(outcome: SweepResult) -> None:
+def _summary_path(given: Path) -> Path:
+    """Checked before any run is paid for."""
+    if (path := destination(given, "")).is_dir():
+        raise InputError(f"{path} is a folder. Give --summary a file's name, such as summary.md.")
+    return path
+
+
+def fail_if_incomplete(outcome: SweepResult) -> None:
     if stopped := outcome.stopped:
         raise type(stopped)(f"{stopped} {_RESUMABLE}") if outcome.scored else stopped
     if causes := Counter(run.detail for run in outcome.runs if not run.grade):
         lines = [f"  {count(runs, 'run')}: {cause}" for cause, runs in causes.most_common(_MOST_CAUSES)]
         raise XoloError("\n".join(["Not every run has a score. The same command tries those again.", *lines]))
+
+
+def _fail_if_worse(comparison: Comparison) -> None:
+    if worse := [each.sentence for each in comparison.differences if each.conclusion == "worse"]:
+        raise XoloError(" ".join(worse))
 
 
 def _fail_if_below(minimum: float, comparison: Comparison) -> None:

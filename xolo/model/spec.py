@@ -73,6 +73,11 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     """A person, not the script, answered the agent."""
     endpoint: str | None = None
     """The host that answered in place of Anthropic's API: a gateway, or a mock."""
+    ablation: str | UnsetType = UNSET
+    """In a run of `xolo ablate`, identifies the parts on trial. With the seed, it fixes which were kept.
+
+    The hashes above are then those of the whole brief and harness, so that all its runs are one arm.
+    """
 
     @property
     def scripted(self) -> bool:
@@ -95,6 +100,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
             (books.level, books.lang, books.traps, books.invoices, books.version),
             *([self.endpoint] if self.endpoint else []),
             *([{"max_cost": float(arm.max_cost)}] if arm.max_cost else []),
+            *([{"ablation": self.ablation}] if self.ablation else []),
         )
 
     @property
@@ -115,6 +121,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
         parts = [
             *arm.describe(always + unusual),
             "interactive" if self.interactive else None,
+            "ablation" if self.ablation else None,
             self.endpoint and f"via {self.endpoint}",
         ]
         label = name or ", ".join(dict.fromkeys(part for part in parts if part))

@@ -1,9 +1,10 @@
 """Turns an experiment into jobs, refusing arms that cannot run or do not differ."""
 
 import contextlib
+import dataclasses
 import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -15,21 +16,37 @@ from xolo.inputs.brief import load_brief
 from xolo.inputs.experiment import Experiment
 from xolo.inputs.harness import load_harness
 from xolo.inputs.portable import SETTINGS
+from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
 from xolo.pricing.models import model_id, require_effort
 
+StoppingRule = Callable[[Mapping[str, Sequence[Run]]], int]
+"""From the runs so far by arm, the fewest further seeds that are needed. At 0 the sweep ends."""
 
-@dataclass(frozen=True)
+
+@dataclasses.dataclass(frozen=True)
 class Schedule:
     arms: dict[str, Job]
     """The first job of each arm, by the arm's label in a comparison."""
     jobs: list[Job]
     """Ordered by seed, so that if a sweep stops early, every arm has run on the same seeds."""
     notes: list[str]
+    stopping_rule: StoppingRule | None = None
 
     @property
     def runs_per_arm(self) -> int:
-        return len(self.jobs) // len({job.spec.arm_hash for job in self.arms.values()})
+        return min(Counter(job.spec.arm_hash for job in self.jobs).values())
+
+    def by_arm(self, runs: Iterable[Run]) -> dict[str, list[Run]]:
+        """The runs, by their arm's label."""
+        by_hash = defaultdict(list)
+        for run in runs:
+            by_hash[run.spec.arm_hash].append(run)
+        return {label: by_hash[job.spec.arm_hash] for label, job in self.arms.items()}
+
+    def without(self, jobs: Iterable[Job]) -> "Schedule":
+        gone = {job.spec.identity for job in jobs}
+        return dataclasses.replace(self, jobs=[job for job in self.jobs if job.spec.identity not in gone])
 
     def via_endpoint(self, endpoint: Callable[[], str | None]) -> "Schedule":
         """A copy whose paid jobs name the API host that will answer them, unless it is Anthropic's own."""
@@ -41,10 +58,12 @@ class Schedule:
 
         note = f"Requests go to {host}, so these runs are kept apart from those of Anthropic's own API."
         arms = {label: marked(job) for label, job in self.arms.items()}
-        return Schedule(arms, list(map(marked, self.jobs)), [*self.notes, note])
+        return Schedule(arms, list(map(marked, self.jobs)), [*self.notes, note], self.stopping_rule)
 
 
-def schedule_of(experiment: Experiment, *, interactive: bool = False) -> Schedule:
+def schedule_of(
+    experiment: Experiment, *, interactive: bool = False, stopping_rule: StoppingRule | None = None
+) -> Schedule:
     planting.check(experiment.recipe(experiment.seeds[0]))
     notes: list[str] = []
     firsts = [_first_job(arm, experiment, interactive, notes) for arm in experiment.arms]
@@ -59,7 +78,8 @@ def schedule_of(experiment: Experiment, *, interactive: bool = False) -> Schedul
         for repeat in range(1, experiment.repeats + 1)
         for job in distinct
     ]
-    return Schedule(arms, jobs, list(dict.fromkeys(notes)))
+    # Books with no trap always tie, and are run for their false alarms.
+    return Schedule(arms, jobs, list(dict.fromkeys(notes)), None if experiment.traps == () else stopping_rule)
 
 
 def check_arms(schedule: Schedule, check: Callable[[Job], list[str]]) -> list[str]:

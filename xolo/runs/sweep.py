@@ -5,7 +5,7 @@ import os
 import queue
 import threading
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Protocol
@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from generator.errors import InputError, XoloError
 from traps.key import Key
 from xolo.model.grade import GRADER_VERSION
-from xolo.model.run import Run
+from xolo.model.run import Run, sum_if_known
 from xolo.model.spec import DEFAULT_JOBS, Job
 from xolo.runs.budget import Budget, check_prices
 from xolo.runs.estimates import Estimates
@@ -23,6 +23,7 @@ from xolo.runs.limits import SweepLimits
 from xolo.runs.pointing import pointed_by_instructions
 from xolo.runs.run import MadeRun, make_run
 from xolo.runs.schedule import Schedule, check_arms
+from xolo.runs.stopping import SeedQueue
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal, recover
 from xolo.store.runs import DamagedRunError, NewerRunError, Store
@@ -51,6 +52,7 @@ class Watcher(Protocol):
 @dataclass(frozen=True)
 class SweepResult:
     schedule: Schedule
+    """Without the jobs that proved needless."""
     runs: list[Run]
     """The latest attempt at each job that was begun, in the schedule's order."""
     failed_before: list[Run]
@@ -63,6 +65,14 @@ class SweepResult:
     """What remains of the budget."""
     stopped: XoloError | None
     """Why the sweep ended early."""
+    needless: list[Job]
+    """The jobs that were not made, because the schedule's stopping rule was met."""
+
+    @property
+    def saved(self) -> Decimal | None:
+        """About what the needless jobs would have cost, going by the runs of their arms."""
+        estimates = Estimates(self.runs)
+        return sum_if_known([estimates.of_arm(job.spec) for job in self.needless])
 
     @property
     def planned(self) -> int:
@@ -74,10 +84,7 @@ class SweepResult:
 
     def by_arm(self) -> dict[str, list[Run]]:
         """Every attempt, by its arm's label."""
-        by_arm = defaultdict(list)
-        for run in (*self.failed_before, *self.runs):
-            by_arm[run.spec.arm_hash].append(run)
-        return {label: by_arm[job.spec.arm_hash] for label, job in self.schedule.arms.items()}
+        return self.schedule.by_arm((*self.failed_before, *self.runs))
 
 
 class Sweep:
@@ -103,6 +110,7 @@ class Sweep:
         """The traps that the instructions give away, cached by arm and seed."""
         self._latest: dict[str, Run] = {}
         self._resumed = 0
+        self._seeds = SeedQueue(schedule, [])
         self._waiting: deque[Job] = deque()
         self._running = 0
         self._ended: queue.SimpleQueue[tuple[Job, MadeRun | Exception | None]] = queue.SimpleQueue()
@@ -113,9 +121,11 @@ class Sweep:
         recover(self._store)
         with executor_for(self._cluster, self._jobs) as executor:
             self._schedule = self._schedule.via_endpoint(executor.endpoint)
-            self._waiting.extend(job for job in self._schedule.jobs if not self._resume(job))
+            missing = [job for job in self._schedule.jobs if not self._resume(job)]
+            self._seeds = SeedQueue(self._schedule, missing)
+            self._waiting.extend(self._seeds.release(self._latest.values()))
             if self._waiting:
-                self._announce(executor)
+                self._announce(executor, missing)
                 try:
                     self._dispatch(executor)
                 finally:
@@ -123,14 +133,15 @@ class Sweep:
                     recover(self._store)
         return self._result()
 
-    def _announce(self, executor: Executor) -> None:
-        unpriced = check_prices((job.spec for job in self._waiting), self._chosen_budget)
+    def _announce(self, executor: Executor, missing: list[Job]) -> None:
+        unpriced = check_prices((job.spec for job in missing), self._chosen_budget)
         for note in (*self._schedule.notes, *check_arms(self._schedule, executor.check), *unpriced):
             self._note_once(note)
-        if paid := sum(not job.spec.scripted for job in self._waiting):
+        if paid := sum(not job.spec.scripted for job in missing):
             self._budget.estimates = Estimates(self._store.runs(), cautious=True)
             limit = dollars(self._budget.limit)
-            self._note_once(f"Runs to pay for: {paid:,}. The budget is {limit}; --budget changes it.")
+            most = "up to " if self._seeds.held else ""
+            self._note_once(f"Runs to pay for: {most}{paid:,}. The budget is {limit}; --budget changes it.")
 
     def _dispatch(self, executor: Executor) -> None:
         while not self._limits.aborted and (self._running or (self._waiting and not self._error)):
@@ -148,7 +159,7 @@ class Sweep:
     def _start_next(self, executor: Executor) -> bool:
         job, budget = self._waiting[0], self._budget
         if self._resume(job):  # another process has made it meanwhile
-            self._waiting.popleft()
+            self._settle(self._waiting.popleft())
             return True
         if not budget.has_room_for(job.spec):
             if not self._running:
@@ -166,6 +177,7 @@ class Sweep:
         self._waiting.popleft()
         if self._resume(job, claimed=True):
             journal.close()
+            self._settle(job)
             return True
         budget.admit(job.spec)
         self._running += 1
@@ -198,7 +210,7 @@ class Sweep:
             elif made:
                 self._act_on(job, made)
         total = len(self._schedule.jobs)
-        done = total - len(self._waiting) - self._running
+        done = total - len(self._seeds.held) - len(self._waiting) - self._running
         self._watcher.update(Progress(done, total, self._running, self.spent))
 
     def _act_on(self, job: Job, made: MadeRun) -> None:
@@ -214,9 +226,14 @@ class Sweep:
                         "A worker was lost. What its runs spent is kept, and they are tried again."
                     )
                     self._waiting.appendleft(job)
+                    return
             case "stop":
                 self._start_no_more((InputError if run.status == "api_error" else XoloError)(run.detail))
                 self._limits.aborted = self._limits.aborted or f"The sweep was stopped: {run.detail}"
+        self._settle(job)
+
+    def _settle(self, job: Job) -> None:
+        self._waiting.extend(self._seeds.after(job, self._latest.values()))
 
     def _start_no_more(self, error: Exception) -> None:
         """Record why no more runs may start. Those in flight finish, since they are being paid for."""
@@ -265,7 +282,9 @@ class Sweep:
                 with contextlib.suppress(DamagedRunError):
                     earlier.append(self._store.load(run_id))
         left = self._budget.limit - self._budget.spent
-        return SweepResult(self._schedule, runs, earlier, self._resumed, self.spent, left, self._error)
+        needless = [] if self._error else self._seeds.held
+        schedule = self._schedule.without(needless)
+        return SweepResult(schedule, runs, earlier, self._resumed, self.spent, left, self._error, needless)
 
     @property
     def spent(self) -> Decimal | None:

@@ -19,19 +19,23 @@ from xolo.text.numbers import count, dollars
 _MOST_LISTED = 40
 
 
-def forecast_screen(plan: Forecast, budget: Decimal) -> Screen:
+def forecast_screen(plan: Forecast, budget: Decimal, *, may_stop: bool = False) -> Screen:
     rows = [
         [run.arm, str(run.seed), str(run.repeat), "finished" if run.finished else dollars(run.estimate_usd)]
         for run in plan.runs
     ]
+    summary = forecast_sentence(plan, budget) + " It will make fewer if the answer comes sooner." * may_stop
+    return [table(["attempt", "seed", "repeat", "likely cost"], rows), "", paragraph(summary)]
+
+
+def forecast_sentence(plan: Forecast, budget: Decimal) -> str:
     left = count(sum(not run.finished for run in plan.runs), "run")
     if plan.estimate_usd is None:
         likely = "The cost is unknown until a run like each has finished: try one seed first."
     else:
         likely = f"Going by earlier runs, that should cost {dollars(plan.estimate_usd)}."
     short = ", so the sweep would stop early" if (plan.estimate_usd or 0) > budget else ""
-    summary = paragraph(f"{left} to make. {likely} The budget is {dollars(budget)}{short}.")
-    return [table(["attempt", "seed", "repeat", "likely cost"], rows), "", summary]
+    return f"{left} to make. {likely} The budget is {dollars(budget)}{short}."
 
 
 def sweep_screen(outcome: SweepResult, comparison: Comparison, *, reveal: bool) -> Screen:
@@ -39,8 +43,16 @@ def sweep_screen(outcome: SweepResult, comparison: Comparison, *, reveal: bool) 
     if one_arm and outcome.planned == 1:
         return _run_screen(outcome.runs[0], reveal=reveal)
     listed = tables.runs_screen(outcome.runs) if one_arm and len(outcome.runs) <= _MOST_LISTED else []
+    return spaced(listed, tables.comparison_screen(comparison), paragraph(sweep_total(outcome)))
+
+
+def sweep_total(outcome: SweepResult) -> str:
     total = f"Scored {outcome.scored:,} of {outcome.planned:,}. This command spent {dollars(outcome.spent)}."
-    return spaced(listed, tables.comparison_screen(comparison), total)
+    if outcome.needless:
+        money = f" and about {dollars(saved)}" if (saved := outcome.saved) else ""
+        saving = count(len(outcome.needless), "run") + money
+        total += f" It stopped once it had the answer, which saved {saving}. --all-seeds makes them all."
+    return total
 
 
 def sweep_fields(
@@ -53,6 +65,8 @@ def sweep_fields(
         "scored": outcome.scored,
         "resumed": outcome.resumed,
         "spent_usd": outcome.spent,
+        "saved_runs": len(outcome.needless),
+        "saved_usd": outcome.saved,
         "stopped": outcome.stopped and str(outcome.stopped),
         **asdict(comparison),
     }

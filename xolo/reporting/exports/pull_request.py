@@ -1,0 +1,36 @@
+"""A comparison in Markdown, for a pull request or a CI job's summary."""
+
+from collections.abc import Sequence
+
+from xolo.reporting import figures
+from xolo.reporting.board import notes_on
+from xolo.reporting.comparison import Comparison
+from xolo.text.escaping import markdown
+
+_HEADINGS = ("arm", "score", "95% range", "false alarms", "cost a run", "scored")
+
+
+def comparison_markdown(comparison: Comparison, footer: str) -> str:
+    blocks = ["## Xolo: traps found by the harness"]
+    for difference in comparison.differences:
+        details = filter(None, [*difference.measures(), difference.advice])
+        blocks += [f"**{markdown(difference.sentence)}**", _bullets(list(details))]
+    rows = [
+        (
+            arm.label,
+            figures.mean_score(arm.score, arm.out_of),
+            figures.score_range(arm.interval),
+            figures.mean(arm.false_alarms),
+            figures.at_least(figures.unit_cost(arm.cost_per_run, arm.spent), arm.lower_bound),
+            f"{arm.scored} of {arm.planned}",
+        )
+        for arm in comparison.arms
+    ]
+    rule = ["---", *["--:"] * (len(_HEADINGS) - 1)]
+    table = [f"| {' | '.join(map(markdown, row))} |" for row in (_HEADINGS, rule, *rows)]
+    notes = [f"{arm.label}: {note}" for arm in comparison.arms for note in notes_on(arm)]
+    return "\n\n".join(filter(None, [*blocks, "\n".join(table), _bullets(notes), markdown(footer)])) + "\n"
+
+
+def _bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {markdown(line)}" for line in lines)
