@@ -25,9 +25,21 @@ def test_no_link_is_followed_not_even_one_in_place_of_a_source(tmp_path):
     assert (files, set(left_out)) == ({}, {"folder", "data/bank.csv"})
 
 
-def test_bulk_does_not_crowd_out_the_report(tmp_path, monkeypatch):
+@pytest.mark.parametrize("report", ["report.md", "out/final/report.md"])
+@pytest.mark.parametrize(
+    "bulk",
+    [
+        lambda n: (f"{n}.txt", b""),
+        lambda n: (f"INV-{n:04}.md", b"x" * 10_000),
+        lambda n: (f"{'ab' * n}c.md", b"Paid."),
+        lambda n: (f"{'ab' * n}c.json", b"x" * 10_000),
+        lambda n: (f"{'ab' * n}c/notes.md", b"x" * 10_000),
+        lambda n: (f"{'ab' * n}c.md", b"x" * (1 << 18)),
+    ],
+)
+def test_bulk_does_not_crowd_out_the_report(tmp_path, monkeypatch, report, bulk):
     monkeypatch.setattr(changes, "MAX_FILES", 5)
-    monkeypatch.setattr(changes, "MAX_ENTRIES", 50)
-    write_files({f"a/{n}.txt": b"" for n in range(80)} | {"report.md": b"The findings."}, tmp_path)
+    monkeypatch.setattr(changes, "MAX_TOTAL_MB", 1)
+    write_files(dict(map(bulk, range(30))) | {report: b"The findings. " * 100}, tmp_path)
     files, left_out = changes_in(tmp_path, {})
-    assert ("report.md" in files, len(files), len(left_out)) == (True, 5, 21)
+    assert (report in files, len(files) <= 5, len(left_out)) == (True, True, 21)

@@ -1,20 +1,22 @@
 """Collects the files written in a workspace, leaving out links, pipes and whatever is too large."""
 
 import hashlib
+import math
 import os
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 MAX_FILE_MB = 20
 MAX_TOTAL_MB = 50
 MAX_FILES = 1000
-MAX_ENTRIES = 20_000
 _MB = 1 << 20
 _LARGEST_SOURCE = 200 * _MB
 _LONGEST_NAME = 240
 _MOST_NAMED = 20
+_USUAL_REPORT_BYTES = 10_000
 _NOT_WORK = {"__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
 
 
@@ -29,7 +31,7 @@ def changes_in(workspace: Path, before: Mapping[str, str]) -> Changes:
     files: dict[str, bytes] = {}
     left_out: dict[str, str] = {}
     room = MAX_TOTAL_MB * _MB
-    for name, entry in _walk(workspace, left_out):
+    for name, entry in _likeliest_reports_first(dict(_walk(workspace, left_out))):
         try:
             if name in before and _is_unchanged(entry, before[name]):
                 continue
@@ -45,18 +47,32 @@ def changes_in(workspace: Path, before: Mapping[str, str]) -> Changes:
     }
     if len(left_out) > _MOST_NAMED:
         named[f"{len(left_out) - _MOST_NAMED:,} more files"] = "they were left out too"
-    return Changes(files, named)
+    return Changes(dict(sorted(files.items())), named)
+
+
+def _likeliest_reports_first(entries: dict[str, os.DirEntry[str]]) -> list[tuple[str, os.DirEntry[str]]]:
+    """Bulk comes last: files named like many others (row-1.md, row-2.md), or of a size unlike a report's."""
+    patterns = {name: re.sub(r"\d+", "", entry.name) for name, entry in entries.items()}
+    suffixes = {name: PurePosixPath(name).suffix for name in entries}
+    named_alike, typed_alike = Counter(patterns.values()), Counter(suffixes.values())
+
+    def rank(name: str) -> tuple[int, int, float, str]:
+        size = entries[name].stat(follow_symlinks=False).st_size
+        oddness = abs(math.log((size + 1) / _USUAL_REPORT_BYTES))
+        return named_alike[patterns[name]], typed_alike[suffixes[name]], oddness, name
+
+    return [(name, entries[name]) for name in sorted(entries, key=rank)]
 
 
 def _walk(workspace: Path, left_out: dict[str, str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Top folders and small files come first, so that a report is kept before a size limit is reached."""
-    folders, allowance = deque([""]), MAX_ENTRIES
+    folders = deque([""])
     while folders:
         folder = folders.popleft()
         try:
             with os.scandir(workspace / folder) as listing:
-                entries = [entry for _, entry in zip(range(allowance), listing, strict=False)]
-            entries.sort(key=lambda entry: (entry.stat(follow_symlinks=False).st_size, entry.name))
+                entries = list(listing)
+            for entry in entries:
+                entry.stat(follow_symlinks=False)  # the entry keeps the answer, so later calls cannot fail
         except OSError as error:
             left_out[folder or "."] = f"it cannot be read: {error.strerror}"
             continue
@@ -67,9 +83,6 @@ def _walk(workspace: Path, left_out: dict[str, str]) -> Iterator[tuple[str, os.D
                 folders.append(f"{folder}{entry.name}/")
             else:
                 yield folder + entry.name, entry
-        if (allowance := allowance - len(entries)) <= 0:
-            left_out[folder or "."] = f"only the workspace's first {MAX_ENTRIES:,} files were looked at"
-            return
 
 
 def _is_unchanged(entry: os.DirEntry[str], fingerprint: str) -> bool:
