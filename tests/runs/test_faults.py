@@ -195,9 +195,18 @@ def test_text_that_is_not_valid_unicode_does_not_lose_the_run(sweeps):
     assert sweeps.store.evidence(sweeps.store.runs()[0]).transcript.steps[1].text == "half ?"
 
 
-@pytest.mark.parametrize("name", ["evidence.json", "key.json"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"{")])
+def test_a_damaged_key_is_made_again_from_the_seed_and_nothing_is_paid(sweeps, damage):
+    key = sweeps.store.folder / sweeps.run("pay").json["runs"][0]["id"] / "key.json"
+    sound = key.read_bytes()
+    damage(key)
+    assert (sweeps.run("pay").json["resumed"], len(sweeps.payments), key.read_bytes()) == (1, 1, sound)
+
+
+@pytest.mark.parametrize("name", ["evidence.json", "files/report.md"])
 def test_a_run_that_lost_its_evidence_is_named_left_out_of_a_bundle_and_made_again(sweeps, name):
-    sweeps.run("pay", "--seeds", "1-2", "--jobs", 1)
+    script = "pay | python (workspace / 'report.md').write_text('Fine.')"
+    sweeps.run(script, "--seeds", "1-2", "--jobs", 1)
     damaged, sound = sweeps.store.runs()
     (sweeps.store.folder_of(damaged) / name).write_bytes(b"{")
     with pytest.raises(XoloError, match=name):
@@ -208,7 +217,7 @@ def test_a_run_that_lost_its_evidence_is_named_left_out_of_a_bundle_and_made_aga
     assert (result.exit_code, f"{damaged.id} is damaged" in result.stderr) == (0, True)
     assert [run.id for run in unpack(bundle).runs] == [sound.id]
 
-    plan = sweeps.run("pay", "--seeds", "1-2", "--dry-run").json
+    plan = sweeps.run(script, "--seeds", "1-2", "--dry-run").json
     assert [run["finished"] for run in plan["runs"]] == [False, True]
-    assert (sweeps.run("pay", "--seeds", "1-2").json["resumed"], len(sweeps.payments)) == (1, 3)
+    assert (sweeps.run(script, "--seeds", "1-2").json["resumed"], len(sweeps.payments)) == (1, 3)
     assert len(sweeps.store.whole(sweeps.store.runs())) == 2

@@ -10,8 +10,10 @@ from decimal import Decimal
 from pathlib import Path
 
 import msgspec
+import pytest
 
 from traps.key import load_key
+from xolo.model.grade import GRADER_VERSION
 from xolo.reporting.classroom.bundle import unpack
 from xolo.store.build import graded
 from xolo.store.runs import Store
@@ -49,6 +51,22 @@ def test_a_finished_run_is_not_paid_for_again(sweeps):
     paid = sweeps.store.find("latest")
     result = sweeps.run("pay").json
     assert ([run["id"] for run in result["runs"]], result["resumed"], sweeps.payments) == ([paid.id], 1, [])
+
+
+def test_regrade_brings_its_runs_up_to_date_and_keeps_their_ids_and_costs(xolo):
+    shutil.copytree(RELEASE / "store", (store := Store()).folder)
+    before = [(run.id, run.score, run.cost) for run in store.runs()]
+    assert xolo("regrade").exit_code == 0
+    assert [(run.id, run.score, run.cost) for run in store.runs()] == before
+    assert {run.grade.version for run in store.runs() if run.grade} == {GRADER_VERSION}
+
+
+@pytest.mark.parametrize("content", [b"", bytes(500)])
+def test_a_report_that_was_emptied_does_not_replace_its_score(xolo, content):
+    shutil.copytree(RELEASE / "store", (store := Store()).folder)
+    (store.folder / "3f97aa790c92/files/report.md").write_bytes(content)
+    result = xolo("regrade")
+    assert (result.exit_code, "report.md" in result.stderr, store.find("3f97").score) == (1, True, 7)
 
 
 def test_an_arm_with_a_bundled_brief_keeps_its_id(xolo):

@@ -1,4 +1,5 @@
 import datetime
+import os
 import shutil
 
 import pytest
@@ -77,6 +78,21 @@ def test_a_missing_file_is_damage_and_never_a_lower_score(store):
     (store.folder / "ab99/files/out/año 1.xlsx").unlink()
     with pytest.raises(DamagedRunError, match="año 1"):
         store.evidence(store.find("ab99"))
+
+
+@pytest.mark.parametrize("content", [b"", b"\x00", b"\x00\xfe"])
+def test_a_file_that_is_emptied_cut_or_edited_is_damage(store, content):
+    (store.folder / "ab99/files/out/año 1.xlsx").write_bytes(content)
+    assert [run.id for run in store.whole(store.runs())] == ["ab12-f00", "ab12"]
+    assert "año 1.xlsx is not as it was saved" in store.damaged["ab99"]
+
+
+def test_every_file_is_on_the_disk_before_a_save_returns(store, key, monkeypatch):
+    flushed = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))
+    store.save(run := made(1), EVIDENCE, key)
+    store.replace(run)
+    assert {path.stat().st_ino for path in store.folder_of(run).rglob("*") if path.is_file()} <= flushed
 
 
 def test_a_file_name_cannot_lead_out_of_its_run(store, key):

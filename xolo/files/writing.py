@@ -1,7 +1,8 @@
-"""Writing files so that a reader never sees half of one."""
+"""Writing files so that a reader never sees half of one, even after a power cut."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from generator.errors import InputError
@@ -11,9 +12,29 @@ def write_atomically(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         draft.write_bytes(data)
+        flush([draft])
         draft.replace(path)
+        flush([path.parent])
     finally:
         draft.unlink(missing_ok=True)
+
+
+def flush(paths: Iterable[Path]) -> None:
+    """Wait until these files, and the names in these folders, are on the disk."""
+    for path in paths:
+        if path.is_dir():
+            with suppress(OSError):  # Windows and some network disks cannot flush a folder
+                _flush(path, os.O_RDONLY)
+        else:
+            _flush(path, os.O_WRONLY)
+
+
+def _flush(path: Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def inside(folder: Path, name: str) -> Path:

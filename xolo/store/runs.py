@@ -1,7 +1,7 @@
 """The store: a folder for each run, with all that is needed to grade and price it again.
 
 <id>/run.json        the spec, status, grade and cost
-<id>/evidence.json   the transcript, the harness's text, and the names of the files
+<id>/evidence.json   the transcript, the harness's text, and the names and checksums of the files
 <id>/files/          what the agent wrote
 <id>/key.json
 .pending/            runs under way (see `journal`)
@@ -18,14 +18,16 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import asdict
 
+import generator
 from generator.errors import InputError, XoloError
-from traps.key import Key
+from traps.key import Key, fingerprints
 from xolo.files.places import data_folder, expanded
-from xolo.files.writing import inside, write_atomically, write_files
+from xolo.files.writing import flush, inside, write_atomically, write_files
+from xolo.inputs.books import build_books
 from xolo.inputs.workspace import workspace_around
 from xolo.model.run import FORMAT, Evidence, Run
 from xolo.model.transcript import Transcript
-from xolo.text.redaction import redact, redacted_json
+from xolo.text.redaction import redacted_json
 
 T = TypeVar("T")
 
@@ -48,6 +50,8 @@ class _StoredEvidence(msgspec.Struct):
     left_out: dict[str, str]
     harness: dict[str, str] | None = None
     told_by_memory: tuple[str, ...] = ()
+    sha256: dict[str, str] | None = None
+    """Of each file. Release 0.1.0 kept none."""
 
 
 class Store:
@@ -125,12 +129,23 @@ class Store:
             stored = msgspec.json.decode(data, type=_StoredEvidence)
             files = {name: inside(self.folder_of(run) / "files", name).read_bytes() for name in stored.files}
             fields: dict[str, Any] = asdict(stored) | {"files": files}
+            if altered := _altered(files, fields.pop("sha256"), run):
+                raise DamagedRunError(f"Run {run.id} is damaged: files/{altered[0]} is not as it was saved.")
             return Evidence(**fields)
 
         return self._read(run.id, "evidence.json", decode)
 
     def key(self, run: Run) -> Key:
-        return self._read(run.id, "key.json", _decode_key)
+        """A key that is damaged or missing is made again from the run's seed."""
+        try:
+            return self._read(run.id, "key.json", _decode_key)
+        except DamagedRunError:
+            if run.spec.books.version != generator.VERSION:
+                raise
+        key = build_books(run.spec.books).key
+        with suppress(OSError):  # a store that cannot be written can still be read
+            write_atomically(self.folder_of(run) / "key.json", msgspec.json.encode(key))
+        return key
 
     def folder_of(self, run: Run) -> Path:
         return inside(self.folder, run.id)
@@ -141,8 +156,9 @@ class Store:
 
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
         """Store a run whole or not at all, in place of any with the same id."""
-        stored = asdict(evidence) | {"files": list(evidence.files)}
-        files = {f"files/{name}": redact(data) for name, data in evidence.files.items()}
+        work = evidence.with_files_redacted().files
+        stored = asdict(evidence) | {"files": list(work), "sha256": fingerprints(work)}
+        files = {f"files/{name}": data for name, data in work.items()}
         files["evidence.json"] = redacted_json(stored)
         files["key.json"] = msgspec.json.encode(key)
         files["run.json"] = redacted_json(run)
@@ -150,9 +166,11 @@ class Store:
         superseded = draft.with_suffix(".old")
         try:
             write_files(files, draft)
+            flush([*draft.rglob("*"), draft])
             if folder.exists():
                 folder.rename(superseded)
             draft.rename(folder)
+            flush([self.folder])
             shutil.rmtree(superseded, ignore_errors=True)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -173,6 +191,15 @@ class Store:
             raise DamagedRunError(f"Run {run_id} is damaged: {missing}: {error.strerror}.") from error
         except (msgspec.DecodeError, UnicodeDecodeError, InputError) as error:
             raise DamagedRunError(f"Run {run_id} is damaged: {name}: {error}.") from error
+
+
+def _altered(files: dict[str, bytes], sha256: dict[str, str] | None, run: Run) -> list[str]:
+    """With no checksums, a file is known to be damaged only if the grade quotes it and it is now blank."""
+    if sha256 is not None:
+        return [name for name, found in fingerprints(files).items() if found != sha256.get(name)]
+    verdicts = run.grade.verdicts if run.grade else ()
+    quoted = {quote.source for verdict in verdicts for quote in verdict.quotes}
+    return [name for name, data in files.items() if name in quoted and not data.strip(b"\0 \r\n")]
 
 
 def _decode_run(data: bytes) -> Run:
