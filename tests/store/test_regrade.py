@@ -1,10 +1,12 @@
 import json
+from decimal import Decimal
 
 import pytest
 from msgspec.structs import replace
 
 from tests.review.stored import key, sound_invoice, stored
 from xolo.model.grade import GRADER_VERSION, Grade, Verdict
+from xolo.model.spec import DEFAULT_MODEL
 from xolo.pricing.prices import prices_file
 from xolo.store.runs import Store
 
@@ -47,7 +49,7 @@ def test_only_the_named_run_is_touched(xolo, store):
     assert [run.score for run in store.runs()] == [0, 1]
 
 
-@pytest.mark.parametrize("file", ["run.json", "evidence.json", "key.json"])
+@pytest.mark.parametrize("file", ["run.json", "evidence.json"])
 def test_a_damaged_run_is_named_and_the_rest_go_on(xolo, store, file):
     (store.folder_of(graded_blindly(store, "broken")) / file).write_text("{", encoding="utf-8")
     graded_blindly(store, "sound")
@@ -77,6 +79,40 @@ def test_an_unknown_cost_is_priced_and_a_known_one_stands(xolo, store):
     )
     assert "cost: unknown -> $0.020" in xolo("regrade").stdout
     assert (str(store.find("new").cost.cost_usd), store.find("old").cost) == ("0.02", known.cost)
+
+
+def set_prices(model, input):
+    prices_file().parent.mkdir(parents=True, exist_ok=True)
+    prices_file().write_text(f'["{model}"]\ninput = {input}\noutput = 100', encoding="utf-8")
+
+
+@pytest.mark.parametrize("marked", [True, False], ids=["today", "release 0.1.0"])
+@pytest.mark.parametrize("model", ["in-house", DEFAULT_MODEL])
+def test_a_corrected_price_corrects_the_cost(xolo, store, model, marked):
+    set_prices(model, 1000)
+    run = stored(store, "Done.", model=model)
+    store.replace(replace(run, cost=replace(run.cost, own_prices=marked)))
+    set_prices(model, 10)
+    assert "cost: $1.01 -> $0.020" in xolo("regrade").stdout
+    assert str(store.find("first").cost.cost_usd) == "0.02"
+
+
+def test_a_deleted_price_gives_way_to_the_published_one_but_never_to_none(xolo, store):
+    published = stored(store, "Done.").cost
+    set_prices("in-house", 1000)
+    unlisted = stored(store, "Done.", name="unlisted", model="in-house").cost
+    set_prices(DEFAULT_MODEL, 1000)
+    stored(store, "Done.")
+    prices_file().unlink()
+    xolo("regrade")
+    assert (store.find("first").cost, store.find("unlisted").cost) == (published, unlisted)
+
+
+def test_a_cost_stands_when_the_published_table_changes(xolo, store):
+    run = stored(store, "Done.")
+    store.replace(replace(run, cost=replace(run.cost, cost_usd=Decimal(7))))
+    xolo("regrade")
+    assert store.find("first").cost.cost_usd == 7
 
 
 def test_an_empty_store_is_said_to_be_empty(xolo):

@@ -35,6 +35,8 @@ class Cost(Struct, frozen=True, kw_only=True, gc=False):
     """A response was cut off, or lost, before it had reported all its tokens."""
     stated: bool = False
     """The user gave the figure with `xolo score --cost`, and Xolo did not measure it."""
+    own_prices: bool = False
+    """It rests on the user's prices file, so it follows a correction there."""
 
 
 class Run(Struct, frozen=True, kw_only=True, gc=False):

@@ -13,7 +13,16 @@ from msgspec.structs import replace
 from generator.errors import XoloError
 from xolo.model.run import Cost, sum_if_known
 from xolo.model.transcript import Term, Usage
-from xolo.pricing.prices import Tariff, dearest_rates, price_name, tariffs, today
+from xolo.pricing.prices import (
+    Rates,
+    Tariff,
+    dearest_rates,
+    own_rates,
+    price_name,
+    tariffs,
+    today,
+    user_prices,
+)
 
 MILLION = 1_000_000
 Count = Annotated[int, Meta(ge=0)]
@@ -77,10 +86,26 @@ def is_priced(model: str) -> bool:
 
 
 def price(responses: Iterable[Usage]) -> Cost:
-    tariff = tariffs()
+    return _priced(responses, user_prices())
+
+
+def repriced(cost: Cost, responses: list[Usage]) -> Cost:
+    """A stored cost under today's prices file. One from published prices stands, as it is what was paid."""
+    if not responses:
+        return cost  # it was not measured
+    fresh = price(responses)
+    if cost.cost_usd is None:
+        return fresh
+    # Release 0.1.0 did not mark a cost from the file, but such a cost differs from the published one.
+    from_the_file = cost.own_prices or (fresh.own_prices and cost.cost_usd != _priced(responses, {}).cost_usd)
+    return fresh if from_the_file and fresh.cost_usd is not None else cost
+
+
+def _priced(responses: Iterable[Usage], own: Mapping[str, Rates]) -> Cost:
+    tariff = tariffs(own)
     millionths, unpriced = Decimal(0), set()
     fresh = output = read = written = 0
-    cut = False
+    cut = own_prices = False
     for usage in responses:
         fresh += usage.input
         output += usage.output
@@ -93,6 +118,7 @@ def price(responses: Iterable[Usage]) -> Cost:
                 unpriced.add(price_name(usage.model, usage.terms))
             else:
                 millionths += charge
+                own_prices = own_prices or bool(own and own_rates(own, usage.model, usage.terms))
     return Cost(
         cost_usd=None if unpriced else _plain(millionths / MILLION),
         input_tokens=fresh,
@@ -101,6 +127,7 @@ def price(responses: Iterable[Usage]) -> Cost:
         cache_creation_input_tokens=written,
         unpriced=tuple(sorted(unpriced)),
         lower_bound=cut,
+        own_prices=own_prices,
     )
 
 
@@ -122,6 +149,7 @@ def total(costs: Iterable[Cost]) -> Cost:
         cache_creation_input_tokens=sum(cost.cache_creation_input_tokens for cost in costs),
         unpriced=tuple(sorted({model for cost in costs for model in cost.unpriced})),
         lower_bound=any(cost.lower_bound for cost in costs),
+        own_prices=any(cost.own_prices for cost in costs),
     )
 
 

@@ -2,7 +2,7 @@
 
 import datetime
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -55,18 +55,21 @@ def price_name(model: str, terms: tuple[Term, ...]) -> str:
     return " ".join([model, *(term for term in terms if term in VARIANTS)])
 
 
-def tariffs() -> Callable[[str, tuple[Term, ...], datetime.date | None], Tariff]:
-    """A look-up by model, terms and day, with the user's file as it is now."""
-    own = _user_prices()
+def tariffs(own: Mapping[str, Rates]) -> Callable[[str, tuple[Term, ...], datetime.date | None], Tariff]:
+    """A look-up by model, terms and day, in which the user's own prices come first."""
 
     @cache
     def tariff(model: str, terms: tuple[Term, ...], day: datetime.date | None) -> Tariff:
-        names = (price_name(name, terms).lower() for name in (model, without_date(model)))
-        rates = next((own[name] for name in names if name in own), None)
+        rates = own_rates(own, model, terms)
         found = {0: rates} if rates else _listed(model, terms, day or today())
         return {size: _in_us(rates) for size, rates in found.items()} if "us" in terms else found
 
     return tariff
+
+
+def own_rates(own: Mapping[str, Rates], model: str, terms: tuple[Term, ...]) -> Rates | None:
+    names = (price_name(name, terms).lower() for name in (model, without_date(model)))
+    return next((own[name] for name in names if name in own), None)
 
 
 def today() -> datetime.date:
@@ -77,12 +80,12 @@ def dearest_rates() -> Rates:
     """For each kind of token, the most that any model is known to charge."""
     known = [rates for model in _provider().models for rates in _listed(model.id, (), today()).values()]
     with suppress(InputError):  # the file may have been broken while a sweep was under way
-        known += _user_prices().values()
+        known += user_prices().values()
     kinds = zip(*map(astuple, known), strict=True)
     return Rates(*(max(rate or Decimal(0) for rate in kind) for kind in kinds))
 
 
-def _user_prices() -> dict[str, Rates]:
+def user_prices() -> dict[str, Rates]:
     path = prices_file()
     return _parse_user_prices(path, path.read_bytes()) if path.exists() else {}
 

@@ -10,7 +10,7 @@ from xolo.model.run import Cost, Run
 from xolo.model.spec import DEFAULT_BUDGET, Spec
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import at_dearest_rates, is_priced, price_if_possible
-from xolo.pricing.prices import prices_file, tariffs
+from xolo.pricing.prices import prices_file, tariffs, user_prices
 from xolo.runs.estimates import Estimates
 from xolo.text.numbers import dollars
 
@@ -150,7 +150,7 @@ class Budget:
 
 def _no_price(model: str) -> str:
     with suppress(InputError):  # the file may have been broken while a sweep was under way
-        if tariffs()(model, (), None):
+        if tariffs(user_prices())(model, (), None):
             return f"The model {model!r} has no price for its cache"
     return f"No price is known for the model {model!r}"
 

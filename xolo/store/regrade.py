@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from generator.errors import XoloError
 from xolo.model.grade import GRADER_VERSION, Outcome
 from xolo.model.run import Run
-from xolo.pricing.cost import price
+from xolo.pricing.cost import price, repriced
 from xolo.store.build import graded
 from xolo.store.runs import Store
 
@@ -24,7 +24,9 @@ class GradeChange(Struct, frozen=True):
     false_alarms_added: list[str]
     false_alarms_dropped: list[str]
     priced_usd: Decimal | None
-    """The cost, where it was unknown before."""
+    """The new cost, where it has changed."""
+    earlier_usd: Decimal | None
+    """The cost before, or None if it was unknown."""
 
 
 class Regrading(Struct, kw_only=True):
@@ -61,9 +63,7 @@ def _regraded(run: Run, store: Store) -> Run:
     if run.grade and run.grade.version > GRADER_VERSION:
         raise XoloError(f"A later version of Xolo graded run {run.id}. Upgrade to grade it again.")
     evidence = store.evidence(run)
-    # A known cost is what was paid at the time, so only an unknown one is priced again.
-    if run.cost.cost_usd is None:
-        run = replace(run, cost=price(evidence.transcript.responses))
+    run = replace(run, cost=repriced(run.cost, evidence.transcript.responses))
     return graded(run, evidence, store.key(run))
 
 
@@ -71,9 +71,9 @@ def _change(old: Run, new: Run) -> GradeChange | None:
     before, after = _outcomes(old), _outcomes(new)
     traps = {trap: (before.get(trap), now) for trap, now in after.items() if before.get(trap) != now}
     added, dropped = sorted(_accused(new) - _accused(old)), sorted(_accused(old) - _accused(new))
-    priced = new.cost.cost_usd if old.cost.cost_usd is None else None
+    priced = new.cost.cost_usd if new.cost.cost_usd != old.cost.cost_usd else None
     if traps or added or dropped or old.score != new.score or priced is not None:
-        return GradeChange(new.id, (old.score, new.score), traps, added, dropped, priced)
+        return GradeChange(new.id, (old.score, new.score), traps, added, dropped, priced, old.cost.cost_usd)
     return None
 
 

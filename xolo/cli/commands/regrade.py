@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 def command(names: tuple[str, ...], dry_run: bool, store: Store, as_json: bool) -> None:
     """Grade stored runs again, with no API call.
 
-    Takes every run unless some are named, and shows what changed. A run whose cost was unknown is priced
-    again too. A damaged run is named and the rest go on; the exit status is then 1.
+    Takes every run unless some are named, and shows what changed. A cost that was unknown, or came from
+    your prices.toml, is priced again too. A damaged run is named and the rest go on; the exit status is
+    then 1.
     """
     from xolo.store.regrade import regrade
 
@@ -53,4 +54,4 @@ def _lines(change: "GradeChange") -> Iterator[str]:
     if change.false_alarms_dropped:
         yield f"no longer false alarms: {', '.join(change.false_alarms_dropped)}"
     if change.priced_usd is not None:
-        yield f"cost: unknown -> {dollars(change.priced_usd)}"
+        yield f"cost: {dollars(change.earlier_usd)} -> {dollars(change.priced_usd)}"

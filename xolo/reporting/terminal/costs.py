@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from xolo.model.run import Cost, Run
 from xolo.model.transcript import Usage
-from xolo.pricing.cost import price, total
+from xolo.pricing.cost import price, repriced, total
 from xolo.reporting.figures import tokens
 from xolo.reporting.terminal.layout import Screen, styled, table
 from xolo.sessions.caveats import spending_notes, unpriced_notes
@@ -52,9 +52,9 @@ def costs_of_runs(runs: Sequence[Run], store: Store) -> CostBreakdown:
     by_arm: defaultdict[str, list[Cost]] = defaultdict(list)
     for run in runs:
         cost = run.cost
-        if cost.unpriced:  # the user may have added the price since
+        if cost.unpriced or cost.own_prices:  # the user may have added or corrected the price since
             with suppress(DamagedRunError):
-                cost = price(store.evidence(run).transcript.responses)
+                cost = repriced(cost, store.evidence(run).transcript.responses)
         by_arm[run.spec.label + (", API equivalent" if run.subscription else "")].append(cost)
     parts = {label: total(costs) for label, costs in by_arm.items()}
     cost = total(parts.values())
