@@ -39,14 +39,16 @@ def test_a_project_gives_its_instructions_and_what_they_need(project):
         "tools/money.py": "cents = 100",
         ".claude/skills/close/SKILL.md": "Run ${CLAUDE_SKILL_DIR}/go.py",
         ".claude/skills/close/go.py": "pass",
-        ".claude/skills/close/logo.png": b"\x89PNG\r\n\x1a\n\0\0",
+        ".claude/skills/close/reference.md": "Then run add.js, and `python -m tools.total`.",
+        ".claude/skills/close/scripts/add.js": "require('./cents')",
+        ".claude/skills/close/scripts/cents.js": "100",
+        "tools/total.py": "pass",
     }
     unneeded = dict.fromkeys(
         ["notes.md", "analysis.py", ".claude/skills/.DS_Store", ".claude/todos/a.json"], "x"
     )
     harness = load_harness(project(needed | unneeded))
     assert set(harness.files) == set(needed)
-    assert harness.files[".claude/skills/close/logo.png"] == needed[".claude/skills/close/logo.png"]
     assert (harness.label, harness.left_out) == ("mi año", {})
 
 
@@ -76,7 +78,46 @@ def test_credentials_are_taken_out_of_instructions(project):
         project({"CLAUDE.md": "Use sk-ant-api03-abcdefgh", ".claude/settings.json": settings})
     ).files
     assert b"abcdefgh" not in files["CLAUDE.md"]
-    assert json.loads(files[".claude/settings.json"]) == {"env": {"TZ": "UTC"}}
+    assert json.loads(files[".claude/settings.json"]) == {}
+
+
+def test_only_what_is_known_to_be_instructions_is_taken_and_the_rest_is_named(project):
+    data = [
+        *("gcp-sa.json", "deploy.txt", "config/db.yaml", "bin/passwords", ".config/notes.md"),
+        *(f".claude/skills/close/{name}" for name in (".envrc", ".pgpass", "login.toml", "old.sh", "a.png")),
+    ]
+    hook = {"type": "http", "url": "http://localhost", "headers": {"X-Sesame": "CANARY"}}
+    settings = {
+        "env": {"DATABASE_URL": "CANARY"},
+        "someNewHelper": "CANARY",
+        "hooks": {"Stop": [{"hooks": [hook]}]},
+        "alwaysThinkingEnabled": False,
+    }
+    instructions = {
+        "CLAUDE.md": "Use gcp-sa.json, deploy.txt, @config/db.yaml, ./bin/passwords and .config/notes.md.",
+        ".claude/settings.json": json.dumps(settings),
+    }
+    harness = load_harness(project(dict.fromkeys(data, "CANARY") | instructions))
+    assert set(harness.files) == set(instructions)
+    assert b"CANARY" not in b"".join(harness.files.values())
+    assert set(json.loads(harness.files[".claude/settings.json"])) == {"hooks", "alwaysThinkingEnabled"}
+    assert set(harness.left_out) == {
+        *data,
+        ".claude/settings.json#env",
+        ".claude/settings.json#someNewHelper",
+    }
+
+
+def test_settings_that_do_not_parse_stop_a_run_and_are_not_kept_from_work_by_hand(project):
+    folder = project({"CLAUDE.md": "Be exact.", ".claude/settings.json": '{"env": {"DB": "CANARY"},}'})
+    assert list(harness_in(folder).files) == ["CLAUDE.md"]
+    with pytest.raises(InputError, match="not valid JSON: line 1, column 2"):
+        load_harness(folder)
+
+
+def test_the_bundled_harnesses_keep_their_hashes():
+    hashes = [load_harness(name).hash for name in ("bare", "memory", "organisation")]
+    assert hashes == ["e3b0c44298fc", "81ecb41046f5", "1432ed5dfa4f"]
 
 
 def test_links_are_followed_only_to_what_may_be_taken(project):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from generator.errors import InputError
 from generator.text import decode
 from xolo.files.places import bundled
-from xolo.files.plain_text import is_binary
 from xolo.files.writing import write_files
 from xolo.inputs.harness_files import HarnessCollector
 from xolo.inputs.lookup import path_of
+from xolo.inputs.portable import SETTINGS
 
 
 class Harness(NamedTuple):
@@ -22,6 +22,7 @@ class Harness(NamedTuple):
     hash: str
     left_out: dict[str, str]
     """Files that were considered for the harness and not taken, each with the reason."""
+    broken_settings: bool = False
 
 
 def bundled_harnesses() -> list[str]:
@@ -35,7 +36,7 @@ def load_harness(name_or_folder: str | Path) -> Harness:
     folder = path_of("harness", name_or_folder, bundled_harnesses(), "a folder")
     if not folder.is_dir():
         raise InputError(f"The harness {folder} is a file. Give the folder that holds CLAUDE.md or .claude/.")
-    harness = harness_in(folder.parent if folder.name == ".claude" else folder)
+    harness = usable_harness_in(folder.parent if folder.name == ".claude" else folder)
     # If the only CLAUDE.md is in a subfolder, it probably belongs to another project.
     if not any(name.startswith(".claude/") or "/" not in name for name in harness.files):
         reasons = "".join(f" {name} {reason}." for name, reason in harness.left_out.items())
@@ -43,6 +44,14 @@ def load_harness(name_or_folder: str | Path) -> Harness:
             f"The harness {folder} holds no instructions.{reasons} "
             "Add a CLAUDE.md or a .claude/ folder to it, or use the harness named bare."
         )
+    return harness
+
+
+def usable_harness_in(folder: Path) -> Harness:
+    """Raises if the settings cannot be read. Claude Code would skip them in silence, deny rules and all."""
+    harness = harness_in(folder)
+    if harness.broken_settings:
+        raise InputError(f"{folder / SETTINGS} {harness.left_out[SETTINGS]}.")
     return harness
 
 
@@ -57,8 +66,7 @@ def harness_in(workspace: Path) -> Harness:
 
 
 def texts_of(files: Mapping[str, bytes]) -> dict[str, str]:
-    """A harness's text files, without its pictures and fonts."""
-    return {name: decode(content) for name, content in files.items() if not is_binary(content)}
+    return {name: decode(content) for name, content in files.items()}
 
 
 def write_harness(files: Mapping[str, bytes], workspace: Path) -> None:
@@ -77,4 +85,4 @@ def _read(folder: Path) -> Harness:
     digest = hashlib.sha256()
     for name, content in files.items():
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
-    return Harness(folder.name, files, digest.hexdigest()[:12], collected.left_out)
+    return Harness(folder.name, files, digest.hexdigest()[:12], collected.left_out, collected.broken_settings)

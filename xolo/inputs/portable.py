@@ -2,41 +2,51 @@
 
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
+from generator.errors import InputError
 from xolo.text.redaction import redact
 
 SETTINGS = ".claude/settings.json"
 
-# These would hand the agent a secret, or send a run to another account or server.
-_PRIVATE_VARIABLE = re.compile("^ANTHROPIC_|^CLAUDE_CODE_USE_|(KEY|TOKEN|SECRET|PASSWORD|PROXY)(_|$)", re.I)
-_SIGN_IN_SETTINGS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "otelHeadersHelper")
-
 
 def portable(name: str, text: str, project: Path) -> bytes:
-    if name == SETTINGS:
-        text = _settings(text, project)
-    elif name.lower().endswith(".md"):
+    if name.lower().endswith(".md"):
         text = "\n".join(line.rstrip() for line in text.replace("\N{NO-BREAK SPACE}", " ").split("\n"))
     return redact(_rebased(text, project, ".").rstrip().encode() + b"\n")
 
 
-def _settings(text: str, project: Path) -> str:
+def parse_settings(text: str) -> dict[str, Any]:
+    """Raises InputError, worded to follow the file's name. A hook's HTTP headers are not read."""
     try:
-        settings = json.loads(text)
-    except json.JSONDecodeError:
-        return text  # the agent's check says where it is wrong
+        settings = json.loads(
+            text.rstrip() or "{}", object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k != "headers"}
+        )
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"is not valid JSON: line {error.lineno}, column {error.colno}: {error.msg}. "
+            "Look there for a curly quote, a comment, or a comma too many or too few"
+        ) from error
     if not isinstance(settings, dict):
-        return text
-    for name in _SIGN_IN_SETTINGS:
-        settings.pop(name, None)
-    if isinstance(variables := settings.get("env"), dict):
-        settings["env"] = {k: v for k, v in variables.items() if not _PRIVATE_VARIABLE.search(k)}
-    if hooks := settings.get("hooks"):
+        raise InputError("has the wrong shape: it must start with {")
+    return settings
+
+
+def portable_settings(
+    settings: dict[str, Any], known: Collection[str], project: Path
+) -> tuple[str, list[str]]:
+    """The text of the known settings and of any switch or number, and the names of the other settings."""
+    kept = {
+        name: value for name, value in settings.items() if name in known or isinstance(value, int | float)
+    }
+    if hooks := kept.get("hooks"):
         # A hook runs in the agent's current folder, so a relative path would break after a `cd`.
         rebased = _rebased(json.dumps(hooks, ensure_ascii=False), project, "$CLAUDE_PROJECT_DIR")
-        settings["hooks"] = json.loads(rebased)
-    return json.dumps(settings, indent=2, sort_keys=True, ensure_ascii=False)
+        kept["hooks"] = json.loads(rebased)
+    dropped = [name for name in settings if name not in kept]
+    return json.dumps(kept, indent=2, sort_keys=True, ensure_ascii=False), dropped
 
 
 def _rebased(text: str, project: Path, base: str) -> str:

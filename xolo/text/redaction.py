@@ -3,21 +3,44 @@
 import json
 import os
 import re
+from functools import cache, lru_cache
 
 import msgspec
 
+from generator.resources import resource
+
 VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
-_ANY_KEY = re.compile(rb"sk-ant-[\w-]{8,}")
 _MIN_LENGTH = 12  # blanking a short dummy key, such as "test", would remove ordinary words
 _BLANK = b"[credential]"
 
 
+class CredentialShape(msgspec.Struct, frozen=True):
+    example: str
+    hints: tuple[str, ...]
+    pattern: str
+
+
+class CredentialRules(msgspec.Struct):
+    variable: str
+    shapes: list[CredentialShape]
+
+
+@cache
+def credential_rules() -> CredentialRules:
+    return resource("xolo.text", "credentials.toml", CredentialRules)
+
+
 def redact(data: bytes) -> bytes:
-    """Without this process's credentials, or anything shaped like an Anthropic key."""
-    for variable in VARIABLES:
-        if len(secret := os.environ.get(variable, "").strip()) >= _MIN_LENGTH:
-            data = data.replace(os.fsencode(secret), _BLANK)
-    return _ANY_KEY.sub(_BLANK, data)
+    """Without the credentials in this process's environment, or anything shaped like a credential."""
+    for variable in _credential_variables(tuple(os.environ)):
+        value = os.environ.get(variable, "").strip()
+        if len(value) >= _MIN_LENGTH and not os.path.lexists(value):  # SSH_KEY may only say where a key is
+            data = data.replace(os.fsencode(value), _BLANK)
+    lowered = data.lower()
+    for hints, pattern in _shapes():
+        if any(map(lowered.__contains__, hints)):
+            data = re.sub(pattern, lambda match: (match.groupdict().get("keep") or b"") + _BLANK, data)
+    return data
 
 
 def redacted_text(text: str) -> str:
@@ -29,3 +52,14 @@ def redacted_json(value: object) -> bytes:
         return redact(msgspec.json.encode(value))
     except UnicodeEncodeError:  # a model can emit half of a surrogate pair, which UTF-8 cannot hold
         return redact(json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace"))
+
+
+@lru_cache(maxsize=1)
+def _credential_variables(names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if re.search(credential_rules().variable, name)]
+
+
+@cache
+def _shapes() -> list[tuple[list[bytes], bytes]]:
+    shapes = credential_rules().shapes
+    return [([hint.encode() for hint in shape.hints], shape.pattern.encode()) for shape in shapes]

@@ -3,7 +3,6 @@
 It is read from the harness and never from the workspace, so an agent that edits it gains nothing.
 """
 
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from msgspec import Struct
 from generator.errors import InputError
 from generator.text import decode
 from xolo.agents.api.permissions.rules import PermissionRule
-from xolo.inputs.portable import SETTINGS
+from xolo.inputs.portable import SETTINGS, parse_settings
 
 
 class _Permissions(Struct):
@@ -37,13 +36,10 @@ class Settings(NamedTuple):
 def read_settings(harness: Mapping[str, bytes]) -> Settings:
     """Raises InputError if it does not parse. Claude Code would skip it silently, deny rules and all."""
     try:
-        fields = json.loads(decode(harness.get(SETTINGS, b"")).rstrip() or "{}")
+        fields = parse_settings(decode(harness.get(SETTINGS, b"")))
         permissions = msgspec.convert(fields, _File).permissions
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"The harness's {SETTINGS} is not valid JSON: line {error.lineno}, column {error.colno}: "
-            f"{error.msg}. Look there for a curly quote, a comment, or a comma too many or too few."
-        ) from error
+    except InputError as error:
+        raise InputError(f"The harness's {SETTINGS} {error}.") from error
     except msgspec.ValidationError as error:
         raise InputError(f"The harness's {SETTINGS} has the wrong shape: {error}.") from error
     deny = [_rule(text, allows=False) for text in permissions.deny]
