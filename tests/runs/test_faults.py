@@ -76,6 +76,30 @@ def test_ctrl_c_exits_130_and_keeps_what_was_paid_for_even_if_the_agent_is_stuck
     assert sweeps.stored_cost == 2 * CENT
 
 
+@posix_only
+def test_ctrl_z_takes_none_of_a_runs_time(sweeps):
+    go = sweeps.folder / "go"
+    with sweeps.start(f"pay | wait_for {go} | pay", "--timeout", 2) as process:
+        until(lambda: sweeps.payments)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(2.1)
+        go.touch()
+        process.send_signal(signal.SIGCONT)
+        [run] = json.loads(process.communicate(timeout=60)[0])["runs"]
+    assert (run["status"], run["seconds"] < 2) == ("completed", True)
+
+
+def test_the_next_sweep_removes_a_killed_ones_folders_and_no_others(sweeps):
+    (users := sweeps.folder / "tmp/xolo-notes").mkdir()
+    with sweeps.start("python os.chmod(workspace / 'data', 0o500) | pay | wait_for /never") as process:
+        until(lambda: sweeps.payments)
+        sweeps.xolo("run", "--agent", "nothing")
+        assert list(users.parent.rglob("README.md"))
+        process.kill()
+    sweeps.xolo("run", "--agent", "nothing")
+    assert list(users.parent.iterdir()) == [users]
+
+
 def test_two_processes_share_a_store_and_pay_once(sweeps):
     script = f"pay | wait_for {sweeps.folder / 'go'}"
     options = "--repeats", 8, "--jobs", 2, "--max-cost", 1
@@ -180,7 +204,7 @@ def test_no_credential_is_stored_or_printed(sweeps, monkeypatch):
     leak = (
         "python text = os.environ['ANTHROPIC_API_KEY'] + ' sk-ant-' + 'x' * 20; "
         "task.recorder.add(Step('result', text)); (workspace / 'notes.md').write_text(text); "
-        "journal = next(workspace.parents[2].glob('*/.pending/*.journal')); "
+        "journal = next(workspace.parents[3].glob('*/.pending/*.journal')); "
         "journal.parents[1].joinpath('journal-so-far').write_bytes(journal.read_bytes()); "
         "raise Stop('api_error', text)"
     )

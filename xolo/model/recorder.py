@@ -1,11 +1,10 @@
 """Keeps a run's transcript as it happens, and tells the agent when to stop."""
 
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Protocol
 
+from xolo.model.clock import RunClock
 from xolo.model.transcript import Status, Step, Transcript, Usage
 
 _POLL_SECONDS = 0.1
@@ -45,10 +44,7 @@ class Recorder:
         self.transcript = Transcript()
         self._timeout = timeout
         self._supervisor = supervisor
-        self._deadline = time.monotonic() + timeout
-        self._clock = threading.Lock()
-        self._waiting = 0
-        self._paused_at = 0.0
+        self.clock = RunClock()
 
     def add(self, step: Step) -> None:
         self.transcript.steps.append(step)
@@ -65,7 +61,9 @@ class Recorder:
         """Raise `Stop` if the run is out of time or was interrupted. Cheap: call it whenever waiting."""
         if self._supervisor:
             self._supervisor.check()
-        if self.seconds_left <= 0:
+        if (silent := self.clock.seconds_silent) >= self._timeout:
+            raise Stop("api_error", f"The API gave no output for {self._timeout:g} seconds.", transient=True)
+        if self.clock.seconds - silent >= self._timeout:
             raise Stop("limit", f"It ran out of time ({self._timeout:g} seconds).")
 
     def before_request(self) -> None:
@@ -80,29 +78,12 @@ class Recorder:
             self._supervisor.hold(seconds)
         self._wait(seconds)
 
-    @property
-    def seconds_left(self) -> float:
-        with self._clock:
-            return self._deadline - (self._paused_at if self._waiting else time.monotonic())
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Stop the clock: waiting for the service or for a person must not cost an arm its score."""
-        with self._clock:
-            if not self._waiting:
-                self._paused_at = time.monotonic()
-            self._waiting += 1
-        try:
-            yield
-        finally:
-            with self._clock:
-                self._waiting -= 1
-                if not self._waiting:  # pauses that overlap extend the deadline only once
-                    self._deadline += time.monotonic() - self._paused_at
+    def paused(self) -> AbstractContextManager[None]:
+        return self.clock.paused()
 
     def _wait(self, seconds: float) -> None:
         until = time.monotonic() + seconds
-        with self.paused():
+        with self.clock.paused():
             while (left := until - time.monotonic()) > 0:
                 time.sleep(min(left, _POLL_SECONDS))
                 self.check()

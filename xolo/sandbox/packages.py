@@ -3,10 +3,11 @@
 import atexit
 import os
 import shutil
-import tempfile
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
+from xolo.files.temporary import temporary_folder
 from xolo.sandbox import toolbox
 from xolo.sandbox.mount import Mount
 
@@ -34,8 +35,9 @@ class Packages:
 
 def _gathered() -> Path | None:
     """A folder of hard links to the packages. None if they are on another disk, or another user's."""
-    folder = Path(tempfile.mkdtemp(prefix="xolo-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    until_exit = ExitStack()
+    folder = until_exit.enter_context(temporary_folder())
+    atexit.register(until_exit.close)
     try:
         for path in toolbox.packages():
             if path.is_dir():

@@ -5,14 +5,15 @@ import platform
 import shlex
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 from generator.errors import XoloError
 from generator.resources import resource
 from generator.text import decode
+from xolo.files.temporary import temporary_folder
 from xolo.sandbox import bubblewrap, seatbelt, toolbox
 from xolo.sandbox.mount import Mount
 
@@ -32,16 +33,16 @@ class Sandbox:
 
     def __init__(self, workspace: Path) -> None:
         self._mac = platform.system() == "Darwin"
-        self._own = tempfile.TemporaryDirectory(prefix="xolo-", ignore_cleanup_errors=True)
+        self._own = ExitStack()
         self.workspace = Mount(workspace.resolve(), "/workspace")
-        self.scratch = Mount(Path(self._own.name).resolve() / "tmp", "/tmp", writable=True)
+        self.scratch = Mount(self._own.enter_context(temporary_folder()) / "tmp", "/tmp", writable=True)
         self.scratch.source.mkdir()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._own.cleanup()
+        self._own.close()
 
     def seen(self, mount: Mount) -> str:
         """The mount's path, as a program in the sandbox sees it."""
@@ -89,7 +90,7 @@ def require() -> None:
 
 def error_from(script: str) -> str | None:
     """Runs a script in an empty, read-only workspace. Returns its last error line if it fails."""
-    with tempfile.TemporaryDirectory() as folder, Sandbox(Path(folder)) as sandbox:
+    with temporary_folder() as folder, Sandbox(folder) as sandbox:
         done = subprocess.run(sandbox.script(script, writable=False), capture_output=True, input=b"")
     said = decode(done.stderr).strip().rpartition("\n")[2]
     return (said or "a trial in it failed") if done.returncode else None

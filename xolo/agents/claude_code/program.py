@@ -4,7 +4,6 @@ import functools
 import importlib.util
 import json
 import subprocess
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from msgspec import Struct
 from generator.errors import XoloError
 from generator.resources import resource
 from generator.text import decode
+from xolo.files.temporary import temporary_folder
 from xolo.inputs.harness import write_harness
 from xolo.inputs.portable import SETTINGS
 from xolo.model.spec import Arm, Mode
@@ -104,8 +104,8 @@ def inspect(harness: Mapping[str, bytes], arm: Arm) -> Inspection:
         {"type": "control_request", "request_id": name, "request": {"subtype": name}}
         for name in ("initialize", "get_settings")
     )
-    with tempfile.TemporaryDirectory(prefix="xolo-") as folder, Sandbox(Path(folder)) as sandbox:
-        write_harness(harness, Path(folder))
+    with temporary_folder() as folder, Sandbox(folder) as sandbox:
+        write_harness(harness, folder)
         command = Program(sandbox, arm).command(arm.mode)
         try:
             asked = msgspec.json.Encoder().encode_lines(questions)

@@ -1,16 +1,15 @@
 """The sandbox's only network access: a Unix socket that serves the Messages API and nothing else."""
 
 import socketserver
-import tempfile
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 from typing import Any, Self
 
 import httpx2
 import msgspec
 
+from xolo.files.temporary import SHORT_PARENT, temporary_folder
 from xolo.model.recorder import Stop
 from xolo.provider.proxy.relay import ProxyResponse, Relay
 from xolo.provider.proxy.request import Request
@@ -28,9 +27,8 @@ class Proxy(socketserver.ThreadingUnixStreamServer):
         self.stop: Stop | None = None
         """Why the run cannot go on."""
         self.closed = threading.Event()
-        # Not the user's temporary folder: a socket's path holds only about a hundred characters.
-        self._folder = tempfile.TemporaryDirectory(prefix="xolo-", dir="/tmp")
-        self.path = Path(self._folder.name, "model.sock")
+        self._folder = ExitStack()
+        self.path = self._folder.enter_context(temporary_folder(SHORT_PARENT)) / "model.sock"
         super().__init__(str(self.path), _Connection)
 
     def __enter__(self) -> Self:
@@ -42,7 +40,7 @@ class Proxy(socketserver.ThreadingUnixStreamServer):
         self.closed.set()
         self.shutdown()
         self.server_close()
-        self._folder.cleanup()
+        self._folder.close()
 
 
 class _Connection(BaseHTTPRequestHandler):

@@ -3,17 +3,18 @@
 import functools
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
 from generator.errors import XoloError
 from traps.key import Key, fingerprints
 from traps.recipe import Recipe
 from xolo.agents.catalogue import agent_named
+from xolo.files.temporary import remove_abandoned_folders, temporary_folder
 from xolo.files.writing import write_files
 from xolo.inputs.books import BooksCache
 from xolo.inputs.harness import write_harness
 from xolo.model.agent import Task
+from xolo.model.clock import awake_seconds
 from xolo.model.recorder import Recorder, Stop, Supervisor
 from xolo.model.run import Evidence
 from xolo.model.spec import Job
@@ -29,6 +30,7 @@ _LEAST_FREE_BYTES = 16 << 20
 
 class LocalExecutor:
     def __init__(self, jobs: int) -> None:
+        remove_abandoned_folders()
         self._books = BooksCache(size=jobs + 1)
         self._agent = functools.cache(agent_named)
 
@@ -44,18 +46,18 @@ class LocalExecutor:
     def execute(self, job: Job, supervisor: Supervisor) -> AgentResult:
         books, arm = self._books.books(job.spec.books), job.spec.arm
         # An agent can see this path even in its sandbox, so the path must not name the seed.
-        with tempfile.TemporaryDirectory(prefix="xolo-", ignore_cleanup_errors=True) as folder:
-            workspace = Path(folder).resolve() / "workspace"
+        with temporary_folder() as folder:
+            workspace = folder / "workspace"
             write_files(books.files, workspace)
             write_harness(job.harness, workspace)
-            if _is_full(Path(folder)):
+            if _is_full(folder):
                 raise XoloError(f"The disk of {tempfile.gettempdir()} is full. Free some space to go on.")
-            recorder, began = _DiskCheckingRecorder(arm.timeout, supervisor, Path(folder)), time.monotonic()
-            person = InteractiveOwner(arm.correction, recorder.paused)
+            recorder, began = _DiskCheckingRecorder(arm.timeout, supervisor, folder), awake_seconds()
+            person = InteractiveOwner(arm.correction, recorder.clock.paused)
             owner = person if job.spec.interactive else ScriptedOwner(arm.correction)
             stop = self._work(Task(job, workspace, owner, recorder))
             stop = recorder.failure or stop
-            seconds = time.monotonic() - began
+            seconds = awake_seconds() - began
             files, left_out = changes_in(workspace, fingerprints(job.harness) | books.key.sources)
             left_out |= reports_left_in_tmp(recorder.transcript.steps, files)
         return AgentResult(

@@ -12,6 +12,7 @@ from pathlib import Path
 from generator.text import decode
 from xolo.agents.api.tools.calls import ToolError
 from xolo.agents.api.tools.excerpt import Excerpt
+from xolo.model.clock import awake_seconds
 from xolo.model.recorder import Recorder, Stop
 from xolo.sandbox import Sandbox
 
@@ -81,7 +82,7 @@ class Shell:
     ) -> int:
         """Send a command and take its output, up to the mark that shell.sh prints before its status."""
         assert process.stdin
-        mark, deadline = secrets.token_hex(8).encode(), time.monotonic() + seconds
+        mark, deadline = secrets.token_hex(8).encode(), awake_seconds() + seconds
         with suppress(BrokenPipeError):  # the read below finds that the shell has gone
             process.stdin.write(b"%s\0%s\0" % (mark, command.encode()))
             process.stdin.flush()
@@ -98,7 +99,7 @@ class Shell:
             held = held[-closing:]
             if chunk == b"":
                 reason = "The shell ended before the command did"
-            elif time.monotonic() > deadline:
+            elif awake_seconds() > deadline:
                 reason = f"The command was ended: it took more than {seconds:g} seconds"
             elif output.size > MAX_PRINTED:
                 reason = f"The command was ended: it printed more than {MAX_PRINTED // 10**6} MB"
