@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 
 import click
 import pytest
@@ -6,9 +7,12 @@ from msgspec.structs import replace
 
 from tests.reporting.made import ALL, arm_of, made
 from tests.reporting.stored import stored
+from traps.catalogue import TRAPS
+from xolo.model.run import Cost
+from xolo.model.spec import BY_HAND
 from xolo.reporting.board import board_of
 from xolo.reporting.terminal.layout import render
-from xolo.reporting.terminal.tables import board_screen
+from xolo.reporting.terminal.tables import board_screen, runs_screen
 
 
 def labels(*runs):
@@ -44,7 +48,62 @@ def test_a_renamed_brief_keeps_its_row():
 
 def test_an_experiments_names_do_not_hide_a_difference():
     rows = labels(made(6, arm={"name": "mine"}), made(2, arm={"name": "mine", "model": "claude-haiku-5-5"}))
-    assert rows == ["api, claude-sonnet-5-6, lazy", "api, claude-haiku-5-5, lazy"]
+    assert rows == ["mine, claude-sonnet-5-6", "mine, claude-haiku-5-5"]
+
+
+def test_a_name_that_was_given_is_the_label():
+    named = made(6, arm={"name": "with a plan", "mode": "plan"})
+    unnamed_later = made(6, 2, arm={"mode": "plan"})
+    assert labels(named, unnamed_later, made(2)) == ["with a plan", "lazy"]
+
+
+def test_what_every_row_shares_is_said_once():
+    arm = {"agent": BY_HAND, "brief": '"Reconcile these books and..."', "mode": "auto", "harness": "mine"}
+    first = made(5, arm=arm)
+    second = replace(made(7), spec=replace(first.spec, harness_hash="edited"))
+    (table,) = board_of([first, second])
+    assert [arm.label for arm in table.arms] == ["harness version 2", "harness version 1"]
+    assert table.shared == 'by-hand, claude-sonnet-5-6, "Reconcile these books and...", mine, auto'
+
+
+def test_a_long_label_keeps_to_one_line_and_is_given_whole_below(terminal):
+    name = "the brief that asks for a plan first, and then for a check of every figure"
+    lines = click.unstyle(render(board_screen(board_of([made(6, arm={"name": name})])))).splitlines()
+    (row,) = [number for number, line in enumerate(lines) if "…" in line]
+    assert lines[row + 1 :] == ["", f"#1: {name}"]
+
+
+def test_runs_that_were_given_the_list_are_ranked_apart_and_last():
+    told = made(ALL, told=tuple(TRAPS)[:5])
+    unaided, given = board_of([told, made(2, 2, told=tuple(TRAPS)[:4]), made(None, 1)])
+    assert (unaided.given_the_list, unaided.arms[0].score, unaided.arms[0].apart) == (False, 2, None)
+    assert (given.given_the_list, given.arms[0].score, given.arms[0].planned) == (True, ALL, 1)
+    assert given.title.endswith("given the list")
+    assert "given the list" in render(runs_screen([told]))
+
+
+def test_at_equal_score_a_measured_cost_ranks_before_a_stated_or_unknown_one():
+    stated = made(5, arm={"brief": "stated"})
+    stated = replace(stated, cost=Cost(cost_usd=Decimal("0.01"), stated=True))
+    runs = [*arm_of([5], "unknown", cost=None), stated, *arm_of([5], "dear", cost="9"), *arm_of([5], "cheap")]
+    assert labels(*runs) == ["cheap", "dear", "stated", "unknown"]
+    assert "$0.010 as stated" in render(board_screen(board_of(runs)))
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "said"),
+    [
+        (["right", "right"], "right"),
+        (["right", "right", "wrong"], "1 wrong"),
+        (["right", "not given"], "1 right"),
+        (["not given"], "not given"),
+        ([None], "–"),
+    ],
+)
+def test_revenue_stands_beside_the_score(outcomes, said):
+    runs = arm_of([5] * len(outcomes))
+    runs = [replace(r, grade=replace(r.grade, revenue=o)) for r, o in zip(runs, outcomes, strict=True)]
+    assert f"5.0 {said} 0.0" in " ".join(render(board_screen(board_of(runs))).split())
 
 
 def test_grader_versions_are_kept_apart_and_said():

@@ -113,8 +113,9 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
         """The arm's name or, if it has none, its main settings and any that are not the default."""
         return self.label_as(self.arm.name)
 
-    def label_as(self, name: str | None) -> str:
-        """The label that the arm would have under this name, or under none."""
+    @property
+    def settings(self) -> list[str]:
+        """Its main settings and any that are not the default, as a label words them."""
         arm, usual = self.arm, Arm()
         always = ["agent", "model"] if self.scripted else ["agent", "model", "brief"]
         unusual = [f for f in Arm.__struct_fields__ if f != "name" and getattr(arm, f) != getattr(usual, f)]
@@ -124,7 +125,11 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
             "ablation" if self.ablation else None,
             self.endpoint and f"via {self.endpoint}",
         ]
-        label = name or ", ".join(dict.fromkeys(part for part in parts if part))
+        return list(dict.fromkeys(part for part in parts if part))
+
+    def label_as(self, name: str | None) -> str:
+        """The label that the arm would have under this name, or under none."""
+        label = name or ", ".join(self.settings)
         if self.from_file:
             return f"{name} (from a file)" if name else "from a file"
         return label + SCRIPTED if self.scripted else label

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,10 +21,12 @@ class BoardTable(Struct, frozen=True):
 
     title: str
     shared: str
-    """The agent and model, if all arms but the scripted ones use the same. Otherwise empty."""
+    """The settings, such as the agent and model, that its arms have in common and their labels leave out."""
     grader: int | None
     arms: list[Summary]
-    """Best first."""
+    """Best first: by score, then by false alarms, then by cost."""
+    given_the_list: bool
+    """Its runs were told what to look for, so they are ranked apart from the others."""
 
 
 class BoardGroup(Struct, frozen=True):
@@ -33,10 +36,18 @@ class BoardGroup(Struct, frozen=True):
     shared: str
     grader: int | None
     arms: dict[str, list[Run]]
+    given_the_list: bool
 
     def table(self) -> BoardTable:
         arms = sorted((summarise(label, runs) for label, runs in self.arms.items()), key=_rank)
-        return BoardTable(self.title, self.shared, self.grader, arms)
+        return BoardTable(self.title, self.shared, self.grader, arms, self.given_the_list)
+
+
+class _Scoring(NamedTuple):
+    """What must be equal, besides the books, for two runs to be ranked together."""
+
+    grader: int | None
+    given_the_list: bool
 
 
 def board_of(runs: Sequence[Run]) -> list[BoardTable]:
@@ -52,17 +63,19 @@ def runs_by_arm(runs: Sequence[Run]) -> list[list[Run]]:
 
 
 def groups_of(runs: Sequence[Run]) -> list[BoardGroup]:
+    """The groups of runs that were given the list come last."""
     graders = {run.grade.version for run in runs if run.grade}
-    tables: defaultdict[tuple[Recipe, int | None], list[list[Run]]] = defaultdict(list)
+    tables: defaultdict[tuple[Recipe, _Scoring], list[list[Run]]] = defaultdict(list)
     for arm_runs in runs_by_arm(runs):
-        for grader, arm in _by_grader(arm_runs, max(graders, default=None)).items():
-            tables[replace(arm_runs[0].spec.books, seed=0), grader].append(arm)
+        for scoring, arm in _by_scoring(arm_runs, max(graders, default=None)).items():
+            tables[replace(arm_runs[0].spec.books, seed=0), scoring].append(arm)
     groups = []
-    for (books, grader), arms in tables.items():
+    for (books, (grader, given_the_list)), arms in tables.items():
         title = books_title(books) + (f", grader version {grader}" if len(graders) > 1 else "")
-        shared, labels = _labels([arm[-1].spec for arm in arms])
-        groups.append(BoardGroup(title, shared, grader, dict(zip(labels, arms, strict=True))))
-    return groups
+        title += f", {phrase('apart', 'given_the_list')}" if given_the_list else ""
+        shared, labels = _labels([_latest_spec(arm) for arm in arms])
+        groups.append(BoardGroup(title, shared, grader, dict(zip(labels, arms, strict=True)), given_the_list))
+    return sorted(groups, key=lambda group: group.given_the_list)
 
 
 def books_title(books: Recipe) -> str:
@@ -80,6 +93,7 @@ def notes_on(arm: Summary) -> list[str]:
     """What a reader must know before trusting this arm's figures."""
     statuses = ", ".join(f"{number} {phrase('unscored', status)}" for status, number in arm.unscored.items())
     counted = {
+        "given_the_list": arm.given_the_list,
         "pointed": arm.pointed,
         "limited": arm.limited,
         "unread": arm.unread,
@@ -89,6 +103,7 @@ def notes_on(arm: Summary) -> list[str]:
         arm.unscored
         and phrase("notes", "retried" if arm.scored == arm.planned else "unscored", statuses=statuses),
         arm.unpriced and phrase("notes", "unpriced", models=", ".join(arm.unpriced)),
+        arm.stated and phrase("notes", "stated"),
         arm.subscription and phrase("notes", "subscription"),
         len(arm.graders) > 1 and phrase("notes", "graders", versions=", ".join(map(str, arm.graders))),
         *(phrase("notes", name, runs=count(runs, "run")) for name, runs in counted.items() if runs),
@@ -96,34 +111,57 @@ def notes_on(arm: Summary) -> list[str]:
     return [note for note in notes if isinstance(note, str)]
 
 
-def _by_grader(arm_runs: Sequence[Run], newest: int | None) -> dict[int | None, list[Run]]:
-    """One arm's runs, by grader version. A run with no grade goes with the run that retried it."""
-    version_by_slot = {
-        (run.spec.books.seed, run.spec.repeat): run.grade.version for run in arm_runs if run.grade
-    }
-    fallback = max(version_by_slot.values(), default=newest)
-    arms: defaultdict[int | None, list[Run]] = defaultdict(list)
+def _by_scoring(arm_runs: Sequence[Run], newest_grader: int | None) -> dict[_Scoring, list[Run]]:
+    """One arm's runs, by how they were scored. A run with no grade goes with the run that retried it."""
+
+    def slot(run: Run) -> tuple[int, int]:
+        return run.spec.books.seed, run.spec.repeat
+
+    scorings = {run.id: _Scoring(run.grade.version, run.given_the_list) for run in arm_runs if run.grade}
+    by_slot = {slot(run): scorings[run.id] for run in arm_runs if run.grade}
+    fallback = max(by_slot.values(), default=_Scoring(newest_grader, False))
+    arms: defaultdict[_Scoring, list[Run]] = defaultdict(list)
     for run in arm_runs:
-        slot = run.spec.books.seed, run.spec.repeat
-        grader = run.grade.version if run.grade else version_by_slot.get(slot, fallback)
-        arms[grader].append(run)
+        arms[scorings.get(run.id) or by_slot.get(slot(run), fallback)].append(run)
     return arms
 
 
+def _latest_spec(arm: Sequence[Run]) -> Spec:
+    """Of the latest run that was given a name, or else of the latest run."""
+    return next((run.spec for run in reversed(arm) if run.spec.arm.name), arm[-1].spec)
+
+
 def _labels(specs: Sequence[Spec]) -> tuple[str, list[str]]:
-    """The agent and model that the arms share, and a distinct label for each, built from its settings."""
-    labels = [spec.label_as(None) for spec in specs]
-    agents = [f"{spec.arm.agent}, {spec.arm.model}" for spec in specs if not spec.scripted]
-    shared = agents[0] if len(agents) > 1 and len(set(agents)) == 1 else ""
+    """The settings that the arms share, and a distinct label for each: its name, or its other settings."""
+    shared = _shared_settings([spec for spec in specs if not (spec.scripted or spec.from_file)])
+    names = [spec.arm.name for spec in specs]
+    labels = []
+    for spec, name in zip(specs, names, strict=True):
+        own = ", ".join(setting for setting in spec.settings if setting not in shared)
+        if spec.scripted or spec.from_file or (name and names.count(name) == 1):
+            labels.append(spec.label)
+        else:
+            labels.append(", ".join(filter(None, (name, own))))
     same_label: defaultdict[str, list[int]] = defaultdict(list)
     for index, label in enumerate(labels):
-        labels[index] = label.removeprefix(f"{shared}, ")
-        same_label[labels[index]].append(index)
+        same_label[label].append(index)
     for indexes in same_label.values():
         for index, suffix in zip(indexes, _suffixes([specs[index] for index in indexes]), strict=True):
-            if suffix:
-                labels[index] += f", {suffix}"
-    return shared, labels
+            labels[index] = ", ".join(filter(None, (labels[index], suffix))) or specs[index].arm.brief
+    return ", ".join(shared), labels
+
+
+def _shared_settings(specs: Sequence[Spec]) -> list[str]:
+    """Those that every arm has. The brief stays in the labels if it was edited, or if one would be empty."""
+    if not specs:
+        return []
+    shared = [setting for setting in specs[0].settings if all(setting in spec.settings for spec in specs)]
+    bare = any(not spec.arm.name and len(spec.settings) == len(shared) for spec in specs)
+    harnesses, briefs = {spec.harness_hash for spec in specs}, {spec.brief_hash for spec in specs}
+    only_harness_edited = len(harnesses) == len(specs) > 1 and len({spec.label for spec in specs}) == 1
+    if len(briefs) > 1 or (bare and not only_harness_edited):
+        return [setting for setting in shared if setting != specs[0].arm.brief]
+    return shared
 
 
 def _suffixes(specs: Sequence[Spec]) -> list[str]:
@@ -140,8 +178,8 @@ def _suffixes(specs: Sequence[Spec]) -> list[str]:
             for edit, value in zip(edits, values, strict=True):
                 edit.append(f"{part} version {order[value]}")
     names = [", ".join(edit) for edit in edits]
-    return names if len(set(names)) == len(names) else [f"arm {spec.arm_hash}" for spec in specs]
+    return names if len(set(names)) == len(names) else [f"attempt {spec.arm_hash[:6]}" for spec in specs]
 
 
-def _rank(arm: Summary) -> tuple[bool, float, float]:
-    return arm.score is None, -(arm.score or 0), arm.false_alarms or 0
+def _rank(arm: Summary) -> tuple[object, ...]:
+    return arm.score is None, -(arm.score or 0), arm.false_alarms or 0, arm.cost_rank

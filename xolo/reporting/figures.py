@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from xolo.model.run import Cost, Run
 from xolo.reporting.statistics.inference import Interval
+from xolo.reporting.statistics.summary import Summary
 from xolo.reporting.wording import phrase
 from xolo.text.numbers import dollars
 
@@ -25,6 +26,12 @@ def at_least(figure: str, lower_bound: int) -> str:
     return f"at least {figure}" if lower_bound and figure.startswith("$") else figure
 
 
+def cost_of(arm: Summary, amount: Decimal | None) -> str:
+    """One of an arm's costs, marked if it is a lower bound or was stated by the user."""
+    figure = at_least(unit_cost(amount, arm.spent), arm.lower_bound)
+    return f"{figure} as stated" if arm.stated and amount is not None else figure
+
+
 def paid(cost: Cost) -> str:
     return at_least(dollars(cost.cost_usd), cost.lower_bound) + (" as stated" if cost.stated else "")
 
@@ -40,6 +47,14 @@ def score(run: Run) -> str:
 
 def mean_score(value: float | None, out_of: int | None) -> str:
     return "not scored" if value is None else f"{mean(value)} of {out_of}"
+
+
+def revenue(arm: Summary) -> str:
+    """As in "right" or, where the arm's runs differ, "2 wrong". A wrong figure is never left unsaid."""
+    outcome = next((each for each in ("wrong", "right", "not given") if each in arm.revenue), None)
+    if outcome is None:
+        return NONE
+    return outcome if arm.revenue[outcome] == arm.scored else f"{arm.revenue[outcome]} {outcome}"
 
 
 def tokens(cost: Cost) -> dict[str, str]:

@@ -35,6 +35,8 @@ class Summary(Struct, kw_only=True):
     interval: Interval | None = None
     all_found: Rate | None = None
     traps: dict[str, Rate] = {}
+    revenue: dict[str, int] = {}
+    """Scored runs whose revenue was right, wrong or not given. An older grade is in none of these."""
     false_alarms: float | None = None
     pesos_surfaced: Decimal | None = None
     seconds: float | None = None
@@ -56,6 +58,17 @@ class Summary(Struct, kw_only=True):
     """Scored runs with a file that the grader could not read."""
     lower_bound: int = 0
     """Attempts whose cost is only a lower bound."""
+    stated: int = 0
+    """Attempts whose cost the user stated, and Xolo did not measure."""
+    given_the_list: int = 0
+    """Scored runs whose instructions named most kinds of trap."""
+    apart: str | None = None
+    """Why its score does not compare with a model's unaided one, if it does not. See `why_apart`."""
+
+    @property
+    def cost_rank(self) -> tuple[bool, bool, Decimal]:
+        """Sorts measured costs first, then stated ones, then unknown ones, each from the cheapest."""
+        return self.cost_per_run is None, bool(self.stated), self.cost_per_run or Decimal(0)
 
 
 class Seed(Struct, frozen=True, gc=False):
@@ -68,6 +81,17 @@ class Seed(Struct, frozen=True, gc=False):
     pesos_surfaced: Decimal
     seconds: float
     cost: Decimal | None
+
+
+def why_apart(run: Run) -> str | None:
+    """Why a run's score is not what a model was seen to find by itself: a name in wording.toml's `apart`."""
+    reasons = {
+        "scripted": run.spec.scripted,
+        "from_file": run.spec.from_file,
+        "given_the_list": run.given_the_list,
+        "pointed": run.grade and run.pointed,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
 
 
 def spent_on(runs: Iterable[Run]) -> Decimal | None:
@@ -125,6 +149,10 @@ def summarise(label: str, runs: Sequence[Run], planned: int = 0) -> Summary:
         limited=sum(run.status == "limit" for run in scored),
         unread=sum(bool(grade.unread) for grade in grades),
         lower_bound=sum(run.cost.lower_bound for run in runs),
+        stated=sum(run.cost.stated for run in runs),
+        given_the_list=sum(run.given_the_list for run in scored),
+        revenue=dict(Counter(grade.revenue for grade in grades if grade.revenue)),
+        apart=next(filter(None, map(why_apart, runs)), None),
     )
     if grades:
         _add_means(summary, list(seeds_of(runs).values()), [verdict.trap for verdict in grades[0].verdicts])

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from rich import box
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -24,8 +24,7 @@ MIN_WRAPPED_WIDTH = 16
 
 def render(screen: Screen) -> str:
     """In colour if standard output is a terminal, and otherwise as plain text."""
-    console = Console()
-    width = min(console.width, MAX_WIDTH) if console.is_terminal else PIPE_WIDTH
+    console, width = Console(), _width()
 
     def drawn(item: Text | Table) -> str:
         # In a very narrow terminal a table overflows, because Rich would otherwise cut ids and figures.
@@ -62,8 +61,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], wraps: int = 0
     grid = Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style="dim"
     )
-    columns = zip([max(heading.split("\n"), key=len) for heading in headings], *cells, strict=True)
-    widths = [max(map(cell_len, column)) for column in columns]
+    widths = _widths(headings, cells)
     widths[wraps] = min(widths[wraps], MIN_WRAPPED_WIDTH)
     grid.min_width = sum(widths) + 2 * (len(widths) - 1)
     for index, heading in enumerate(headings):
@@ -79,6 +77,20 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], wraps: int = 0
     return grid
 
 
+def room_in(column: int, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
+    """How wide one column of a table can be before its text wraps."""
+    others = [width for index, width in enumerate(_widths(headings, rows)) if index != column]
+    return max(_width() - sum(others) - 2 * len(others), MIN_WRAPPED_WIDTH)
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut in the middle, since labels that start alike differ at the end."""
+    if cell_len(text) <= width:
+        return text
+    end = set_cell_size(text[::-1], width // 2)[::-1]
+    return f"{set_cell_size(text, width - width // 2 - 1)}…{end}"
+
+
 def footnotes(by_row: Iterable[Iterable[str]]) -> str:
     """Each note once, after the numbers of the rows that it is about."""
     rows: defaultdict[str, list[str]] = defaultdict(list)
@@ -86,3 +98,13 @@ def footnotes(by_row: Iterable[Iterable[str]]) -> str:
         for note in notes:
             rows[note].append(f"#{number}")
     return "\n".join(paragraph(f"{', '.join(numbers)}: {note}") for note, numbers in rows.items())
+
+
+def _width() -> int:
+    console = Console()
+    return min(console.width, MAX_WIDTH) if console.is_terminal else PIPE_WIDTH
+
+
+def _widths(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
+    columns = zip([max(heading.split("\n"), key=len) for heading in headings], *rows, strict=True)
+    return [max(map(cell_len, column)) for column in columns]

@@ -9,10 +9,18 @@ from xolo.model.run import Run
 from xolo.reporting import figures
 from xolo.reporting.board import BoardTable, notes_on
 from xolo.reporting.comparison import Comparison, Difference
-from xolo.reporting.statistics.summary import Rate, Summary
-from xolo.reporting.terminal.layout import Screen, footnotes, paragraph, spaced, styled, table
+from xolo.reporting.statistics.summary import Rate, Summary, summarise
+from xolo.reporting.terminal.layout import (
+    Screen,
+    footnotes,
+    paragraph,
+    room_in,
+    shortened,
+    spaced,
+    styled,
+    table,
+)
 from xolo.reporting.wording import phrase
-from xolo.text.numbers import dollars
 
 ARMS_ACROSS = 4
 
@@ -21,7 +29,7 @@ def board_screen(board: Sequence[BoardTable], *, full: bool = False) -> Screen:
     blocks: list[Screen | str] = []
     for each in board:
         books = f"{each.title}; {each.shared}" if each.shared else each.title
-        blocks += [[_headline(each.arms), paragraph(books)], _arms(each.arms, full=full)]
+        blocks += [[_headline(each.arms), paragraph(books)], _arms(each.arms, full=full, titled=True)]
     if len({each.grader for each in board}) > 1:
         blocks.append(paragraph(phrase("board", "graders")))
     return spaced(*blocks) or [phrase("board", "empty")]
@@ -33,21 +41,23 @@ def comparison_screen(comparison: Comparison) -> Screen:
 
 
 def runs_screen(runs: Sequence[Run]) -> Screen:
-    rows = [
-        [
-            run.id,
-            run.spec.label + (", pointed" if run.pointed else ""),
-            str(run.spec.books.seed),
-            figures.score(run),
-            str(len(run.grade.false_alarms)) if run.grade else figures.NONE,
-            dollars(run.cost.cost_usd) + ("*" if run.subscription else ""),
-        ]
-        for run in runs
-    ]
+    rows = []
+    for run in runs:
+        alone = summarise(run.spec.label, [run])
+        rows.append(
+            [
+                run.id,
+                _label(alone),
+                str(run.spec.books.seed),
+                figures.score(run),
+                figures.revenue(alone),
+                str(len(run.grade.false_alarms)) if run.grade else figures.NONE,
+                figures.paid(run.cost) + ("*" if run.subscription else ""),
+            ]
+        )
     footnote = f"* {phrase('notes', 'subscription')}" if any(run.subscription for run in runs) else ""
-    return spaced(
-        [table(["run", "attempt", "seed", "score", "false\nalarms", "cost"], rows, wraps=1)], footnote
-    )
+    headings = ["run", "attempt", "seed", "score", "revenue", "false\nalarms", "cost"]
+    return spaced([table(headings, rows, wraps=1)], footnote)
 
 
 def _headline(arms: Sequence[Summary]) -> Text:
@@ -56,57 +66,62 @@ def _headline(arms: Sequence[Summary]) -> Text:
     return styled(phrase("board", "no_traps") if out_of == [0] else text, "bold")
 
 
-def _arms(arms: Sequence[Summary], *, full: bool) -> Screen:
-    numbered = [(str(number), arm) for number, arm in enumerate(arms, 1)]
-    tables = [_scores(numbered)]
+def _arms(arms: Sequence[Summary], *, full: bool, titled: bool = False) -> Screen:
+    """`titled`: the title above already says whether the runs were given the list."""
+    labels = [_label(arm, titled=titled) for arm in arms]
+    scores, fitted = _labelled(labels, _scores(arms))
+    tables = [scores]
     if full:
-        tables.append(_costs(numbered))
-        rated = [(number, arm) for number, arm in numbered if arm.traps]
+        tables.append(_labelled(labels, _costs(arms))[0])
+        rated = [(str(number), arm) for number, arm in enumerate(arms, 1) if arm.traps]
         tables += [_rates(rated[start : start + ARMS_ACROSS]) for start in range(0, len(rated), ARMS_ACROSS)]
-    return spaced(*([each] for each in tables), footnotes(map(notes_on, arms)))
-
-
-def _scores(arms: Sequence[tuple[str, Summary]]) -> Table:
-    headings = ["#", "attempt", "score", "95%\nrange", "all\nfound", "false\nalarms", "cost\na run", "scored"]
-    rows = [
-        [
-            number,
-            arm.label + (", pointed" if arm.pointed else ""),
-            figures.mean(arm.score),
-            figures.score_range(arm.interval),
-            figures.percent(arm.all_found.rate if arm.all_found else None),
-            figures.mean(arm.false_alarms),
-            figures.unit_cost(arm.cost_per_run, arm.spent),
-            f"{arm.scored} of {arm.planned}",
-        ]
-        for number, arm in arms
+    notes = [
+        [label] * (label != short) + notes_on(arm)
+        for arm, label, short in zip(arms, labels, fitted, strict=True)
     ]
-    return table(headings, rows, wraps=1)
+    return spaced(*([each] for each in tables), footnotes(notes))
 
 
-def _costs(arms: Sequence[tuple[str, Summary]]) -> Table:
-    headings = [
-        "#",
-        "attempt",
-        "seeds",
-        "pesos surfaced\na run",
-        "time\na run",
-        "cost a\ntrap found",
-        "spent",
-    ]
-    rows = [
-        [
-            number,
-            arm.label,
-            str(arm.seeds),
-            figures.pesos(arm.pesos_surfaced),
-            figures.duration(arm.seconds),
-            figures.unit_cost(arm.cost_per_trap, arm.spent),
-            dollars(arm.spent),
-        ]
-        for number, arm in arms
-    ]
-    return table(headings, rows, wraps=1)
+def _label(arm: Summary, *, titled: bool = False) -> str:
+    marks = {"given_the_list": arm.given_the_list and not titled, "pointed": arm.pointed}
+    return ", ".join([arm.label, *(phrase("apart", mark) for mark, holds in marks.items() if holds)])
+
+
+def _labelled(labels: Sequence[str], columns: dict[str, list[str]]) -> tuple[Table, list[str]]:
+    """A table with one line for each arm, and the labels as they had to be cut to fit."""
+    headings = ["#", "attempt", *columns]
+    rows = [[str(number), *row] for number, row in enumerate(zip(labels, *columns.values(), strict=True), 1)]
+    room = room_in(1, headings, rows)
+    for row in rows:
+        row[1] = shortened(row[1], room)
+    return table(headings, rows, wraps=1), [row[1] for row in rows]
+
+
+def _scores(arms: Sequence[Summary]) -> dict[str, list[str]]:
+    """The columns, by their headings. One that would say nothing leaves its room to the labels."""
+    columns = {
+        "score": [figures.mean(arm.score) for arm in arms],
+        "95%\nrange": [figures.score_range(arm.interval) for arm in arms],
+        "revenue": [figures.revenue(arm) for arm in arms],
+        "false\nalarms": [figures.mean(arm.false_alarms) for arm in arms],
+        "cost\na run": [figures.cost_of(arm, arm.cost_per_run) for arm in arms],
+        "scored": [f"{arm.scored} of {arm.planned}" for arm in arms],
+    }
+    if not any(arm.interval for arm in arms):
+        del columns["95%\nrange"]
+    if all(arm.scored == arm.planned == 1 for arm in arms):
+        del columns["scored"]
+    return columns
+
+
+def _costs(arms: Sequence[Summary]) -> dict[str, list[str]]:
+    return {
+        "seeds": [str(arm.seeds) for arm in arms],
+        "pesos\nsurfaced\na run": [figures.pesos(arm.pesos_surfaced) for arm in arms],
+        "time\na run": [figures.duration(arm.seconds) for arm in arms],
+        "cost a\ntrap found": [figures.cost_of(arm, arm.cost_per_trap) for arm in arms],
+        "spent": [figures.cost_of(arm, arm.spent) for arm in arms],
+    }
 
 
 def _rates(arms: Sequence[tuple[str, Summary]]) -> Table:
