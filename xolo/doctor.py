@@ -13,7 +13,7 @@ from traps.audit import ocr
 from xolo import sandbox
 from xolo.agents.claude_code import program
 from xolo.model.spec import Arm
-from xolo.provider.credentials import find_credential
+from xolo.provider.credentials import WAYS_ON, find_credential
 from xolo.sandbox import toolbox
 from xolo.store.runs import Store
 from xolo.text.numbers import count
@@ -70,12 +70,7 @@ def _ocr() -> str:
 
 def _credentials() -> str:
     if not (found := find_credential()):
-        raise _NotSetUpError(
-            "Only a model's run needs one. Set ANTHROPIC_API_KEY or, for --agent claude-code on a "
-            "subscription, set CLAUDE_CODE_OAUTH_TOKEN to what `claude setup-token` prints."
-        )
-    if found.subscription:
-        return f"{found.variable} is set, and was not tried. It serves --agent claude-code alone."
+        raise _NotSetUpError(f"Only `xolo run` with a model needs one. {WAYS_ON}")
 
     import anthropic  # slow to import
 

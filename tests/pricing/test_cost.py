@@ -137,3 +137,17 @@ def test_a_mistake_in_the_users_prices_names_the_file(text):
     own_prices(text)
     with pytest.raises(InputError, match=r"prices\.toml"):
         is_priced(OPUS)
+
+
+@pytest.mark.parametrize(
+    ("model", "dollars"),
+    [
+        ("anthropic/claude-sonnet-5-6", "0.012"),
+        ("anthropic/claude-sonnet-4.6", "0.018"),
+        ("global.anthropic.claude-sonnet-4-6", "0.018"),
+        ("us.anthropic.claude-sonnet-5-6", "0.0132"),
+        ("bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0", "0.0066"),
+    ],
+)
+def test_a_gateways_and_bedrocks_ids_are_priced(model, dollars):
+    assert price([Usage(model=model, input=1000, output=1000)]).cost_usd == Decimal(dollars)

@@ -36,10 +36,10 @@ def test_an_outage_is_an_api_error_and_what_was_spent_counts(play):
 
 @pytest.mark.parametrize("cut", ["drop", "end", "error"])
 def test_a_cut_stream_is_charged_and_its_calls_are_not_run(play, workspace, cut):
-    episode = play([Reply("Half", call("Write", file_path="half", content="x"), cut=cut), "Done."])
+    episode = play([Reply("Half", call("Write", file_path="half", content="x" * 4000), cut=cut), "Done."])
 
     cost = price(episode.transcript.responses)
-    assert (cost.input_tokens, cost.output_tokens) == (200, episode.server.total("output_tokens"))
+    assert (cost.input_tokens, cost.output_tokens, cost.lower_bound) == (200, 1010 + 20, True)
     assert episode.texts("reply") == ["Done."]
     assert not (workspace / "half").exists()
 
@@ -87,6 +87,7 @@ def test_a_run_can_be_interrupted_while_the_server_is_silent(play):
         (Failure(400, "You have reached your specified API usage limits."), "api_error", True, "Raise it"),
         (Failure(429, "You have reached your API usage limits: your org..."), "api_error", True, "Raise it"),
         (Failure(400, "anthropic-workspace-id is required when..."), "api_error", True, "one workspace"),
+        (Failure(404, "File Not Found"), "api_error", True, "has no /v1/messages"),
         (Failure(400, "prompt is too long: 1000001 tokens"), "limit", False, "outgrew"),
         (Failure(400, "messages: wrong"), "api_error", False, "messages: wrong"),
     ],
@@ -134,11 +135,14 @@ def test_a_key_pasted_with_a_line_end_works(monkeypatch):
         assert client.respond({"model": "any"}, Recorder()).text == "Hello."
 
 
-def test_a_subscriber_is_told_which_agent_the_token_pays_for(monkeypatch):
-    monkeypatch.setenv("CLAUDE_CODE_OAUTH_TOKEN", "a-subscription-token")
+@pytest.mark.parametrize("agent", ["api", "claude-code"])
+@pytest.mark.parametrize("variable", ["CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_AUTH_TOKEN"])
+def test_a_subscriptions_token_is_never_sent_and_both_ways_on_are_given(xolo, serve, agent, variable):
+    server = serve(["Done."], env={"ANTHROPIC_API_KEY": "", variable: "sk-ant-oat01-a-dummy-token"})
+    result = xolo("run", "--agent", agent)
 
-    with pytest.raises(InputError, match="--agent claude-code"):
-        client.connect()
+    assert (result.exit_code, server.requests) == (2, [])
+    assert all(words in result.stderr for words in ("subscription", "ANTHROPIC_API_KEY", "xolo score"))
 
 
 @pytest.mark.parametrize(
@@ -148,3 +152,54 @@ def test_a_model_that_declines_is_charged_for_as_the_api_bills_it(play, category
     episode = play([Reply(stop_reason="refusal", category=category, usage=usage(900, output))])
 
     assert (episode.stop.status, price(episode.transcript.responses).input_tokens) == ("api_error", billed)
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "full"),
+    [
+        (400, "request (9100 tokens) exceeds the available context size (8192 tokens)", True),
+        (500, "Context size has been exceeded.", True),
+        (400, "input length and `max_tokens` exceed context limit: 188240 + 21333 > 200000", True),
+        (400, "Input is too long for requested model.", True),
+        (400, "This model's maximum context length is 8192 tokens.", True),
+        (400, "litellm.ContextWindowExceededError: litellm.BadRequestError", True),
+        (400, "The input token count (1196265) exceeds the maximum number of tokens allowed", True),
+        (400, "tokens to keep from the initial prompt is greater than the context length", True),
+        (400, "Your request exceeded model token limit: 262144", True),
+        (429, "This request would exceed your token limit of 30,000 a minute", False),
+        (500, "context deadline exceeded", False),
+    ],
+)
+def test_a_full_context_window_is_known_in_any_servers_words(status, said, full):
+    failure = failures.failure_in(httpx2.Response(status, json={"error": {"message": said}}))
+
+    assert (failure.status, failure.transient) == (("limit", False) if full else ("api_error", True))
+
+
+def test_claude_codes_work_is_scored_when_another_server_says_the_window_is_full(xolo, serve):
+    full = Failure(400, "request (9100 tokens) exceeds the available context size (8192 tokens)")
+    serve(lambda request: full if request.turn else Reply(call("Glob", pattern="*")))
+    (run,) = json.loads(xolo("run", "--agent", "claude-code", "--json").stdout)["runs"]
+
+    assert (run["status"], run["score"]) == ("limit", 0)
+
+
+def test_a_model_that_cannot_give_that_much_output_is_asked_for_less(play):
+    def script(request):
+        if request.body["max_tokens"] > 8192:
+            return Failure(400, "max_tokens: 64000 > 8192, which is the maximum for this model")
+        return "Done." if request.turn else Reply(call("Glob", pattern="*"))
+
+    episode = play(script, model="claude-haiku-4-5")
+
+    bodies = [request.body for request in episode.server.requests]
+    assert (episode.stop, [body["max_tokens"] for body in bodies]) == (None, [64000, 16000, 4000, 4000])
+    assert all(1024 <= body["thinking"]["budget_tokens"] < body["max_tokens"] for body in bodies)
+
+
+def test_a_tools_input_is_streamed_as_it_is_written(play):
+    assert all(tool["eager_input_streaming"] for tool in play(["Done."]).server.requests[0].body["tools"])
+
+
+def test_a_call_that_was_lost_on_its_way_is_asked_for_again(play):
+    assert play([Reply("Let me look.", stop_reason="tool_use"), "Done."]).texts("reply") == ["Done."]

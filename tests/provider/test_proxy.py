@@ -6,7 +6,8 @@ import pytest
 from tests.loopback import KEY, Failure
 from xolo.model.recorder import Recorder
 from xolo.model.spec import DEFAULT_MODEL, Arm
-from xolo.provider.credentials import Credential, find_credential
+from xolo.provider.credentials import find_credential
+from xolo.provider.events import with_events
 from xolo.provider.proxy.meter import Meter
 from xolo.provider.proxy.relay import Relay
 from xolo.provider.proxy.server import Proxy
@@ -68,22 +69,15 @@ def test_a_side_calls_mistake_goes_back_to_it_and_ends_nothing(connect):
     assert [client.post("/v1/messages", json=HELLO).status_code for _ in range(2)] == [404, 200]
 
 
-def test_a_subscriber_is_told_what_no_retry_will_mend():
-    credential = Credential("CLAUDE_CODE_OAUTH_TOKEN", "dummy")
-
-    assert "setup-token" in credential.why_refused(401, {})
-    assert "usage limit" in credential.why_refused(429, {"anthropic-ratelimit-unified-status": "rejected"})
-    assert credential.why_refused(429, {}) is None
-
-
 def test_a_stream_is_charged_once_however_it_is_split():
     stream = (
         b'data: {"type":"message_start","message":{"model":"m","usage":{"input_tokens":7}}}\r\n\r\n'
-        b'data:{"type":"message_delta","delta":{},"usage":{"input_tokens":null,"output_tokens":30}}\n\n'
+        b'data:{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":30}}\n\n'
         b'data: {"type":"message_stop"}\n\n'
     )
-    meter = Meter(recorder := Recorder(), None, streamed=True)
-    for byte in stream:
-        meter.read(bytes([byte]))
+    meter = Meter(recorder := Recorder(), "m", None, on_end=lambda response: None)
+    for _, events in with_events((bytes([byte]) for byte in stream), streamed=True):
+        meter.read(events)
+    meter.settle(abandoned=True)
 
     assert [(usage.input, usage.output) for usage in recorder.transcript.responses] == [(7, 30)]

@@ -68,6 +68,8 @@ class Usage(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     summed: Summed | None = None
     cut: bool = False
     """Its stream broke off. The API counts output only at the end, so more may have been paid for."""
+    uncounted: bool = False
+    """It came whole, but its server left out some of its counts, so more may have been paid for."""
 
 
 class Transcript(Struct, kw_only=True):

@@ -111,7 +111,7 @@ def _priced(responses: Iterable[Usage], own: Mapping[str, Rates]) -> Cost:
         output += usage.output
         read += usage.cache_read
         written += usage.cache_write_5m + usage.cache_write_1h
-        cut |= usage.cut
+        cut |= usage.cut or usage.uncounted
         if any(counts := counts_of(usage)):
             charge = _millionths(usage, counts, tariff(usage.model, usage.terms, usage.day))
             if charge is None:

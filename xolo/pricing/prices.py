@@ -20,7 +20,7 @@ from xolo.model.transcript import Term
 from xolo.pricing.models import without_date
 
 if TYPE_CHECKING:
-    from genai_prices.types import Provider, TieredPrices
+    from genai_prices.types import ModelInfo, Provider, TieredPrices
 
 # Anthropic's surcharge on every kind of token. The table does not carry it.
 US_ONLY = Decimal("1.1")
@@ -109,7 +109,7 @@ def _parse_user_prices(path: Path, content: bytes) -> dict[str, Rates]:
 
 @cache
 def _listed(model: str, terms: tuple[Term, ...], day: datetime.date) -> Tariff:
-    if (entry := _provider().find_model(model)) is None:
+    if (entry := _entry(model)) is None:
         return {}
     moment = datetime.datetime.combine(day, datetime.time(), datetime.UTC)
     context = {name: value for term in terms for name, value in VARIANTS.get(term, {}).items()}
@@ -132,10 +132,17 @@ def _listed(model: str, terms: tuple[Term, ...], day: datetime.date) -> Tariff:
     }
 
 
-def _provider() -> "Provider":
+def _entry(model: str) -> "ModelInfo | None":
+    """A model's entry in the table of whoever sells it under this form of id."""
+    if "anthropic." in model:  # Bedrock, as in "us.anthropic.claude-sonnet-5-6"
+        return _provider("aws").find_model(model.rpartition("/")[2])
+    return _provider().find_model(model.removeprefix("anthropic/"))  # gateways put the maker first
+
+
+def _provider(name: str = "anthropic") -> "Provider":
     from genai_prices.data_snapshot import get_snapshot
 
-    return get_snapshot().find_provider(None, "anthropic", None)
+    return get_snapshot().find_provider(None, name, None)
 
 
 def _steps(price: "Decimal | TieredPrices") -> dict[int, Decimal]:

@@ -1,14 +1,10 @@
 """Asks the Messages API for one response: streamed, retried while the service is busy, and always charged."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
-from generator.errors import InputError
 from xolo.model.recorder import Recorder
 from xolo.provider import background, endpoint
-from xolo.provider.credentials import find_credential
+from xolo.provider.credentials import require_credential
 from xolo.provider.failures import Failure, retried
 from xolo.provider.stream import Response
 
@@ -16,37 +12,48 @@ if TYPE_CHECKING:
     from anthropic import Anthropic
 
 _POLL_SECONDS = 0.25
+_LEAST_MAX_TOKENS = 2000
 
 
 def connect() -> "Anthropic":
     """The client that every run shares. Raises InputError if there is no usable credential."""
-    credential = find_credential()
-    if credential and credential.subscription:
-        raise InputError(
-            "A subscription's token pays only for --agent claude-code. "
-            "The api agent and --judge need an API key in ANTHROPIC_API_KEY."
-        )
-    if not credential:
-        raise InputError(
-            "There is no API key. Make one at https://platform.claude.com/settings/keys and set "
-            "ANTHROPIC_API_KEY to it. To try Xolo without one, use --agent auditor."
-        )
+    credential = require_credential()
     from xolo.provider import sdk
 
     return sdk.client(credential, endpoint.base_url())
 
 
-def respond(request: Mapping[str, Any], recorder: Recorder, silence: float = endpoint.SILENCE) -> Response:
-    """The complete response to a request's body, or `Stop`. Every attempt is charged to the recorder."""
-    body = msgspec.json.encode({**request, "stream": True})
-    return retried(lambda: _attempt(body, recorder, silence), recorder)
+def respond(request: dict[str, Any], recorder: Recorder, silence: float | None = None) -> Response:
+    """The complete response to a request's body, or `Stop`. Every attempt is charged to the recorder.
+
+    If the model cannot give `max_tokens`, that is lowered in `request`, and so for later turns too.
+    """
+    silence = silence or endpoint.silence_within(recorder.seconds_left, request.get("model"))
+
+    def attempt() -> Response | Failure:
+        while True:
+            outcome = _attempt(request, recorder, silence)
+            if not (isinstance(outcome, Failure) and outcome.about_max_tokens and _ask_for_less(request)):
+                return outcome
+
+    return retried(attempt, recorder)
 
 
-def _attempt(body: bytes, recorder: Recorder, silence: float) -> Response | Failure:
+def _ask_for_less(request: dict[str, Any]) -> bool:
+    """Lowers the request's `max_tokens`. Returns False if it is as low as is of any use."""
+    if request["max_tokens"] <= _LEAST_MAX_TOKENS:
+        return False
+    request["max_tokens"] = most = max(request["max_tokens"] // 4, _LEAST_MAX_TOKENS)
+    if "budget_tokens" in request.get("thinking", ()):  # it must be less than max_tokens, and 1,024 or more
+        request["thinking"] = request["thinking"] | {"budget_tokens": most * 3 // 5}
+    return True
+
+
+def _attempt(request: dict[str, Any], recorder: Recorder, silence: float) -> Response | Failure:
     from xolo.provider import sdk
 
     recorder.transcript.program = sdk.PROGRAM
-    reader = sdk.StreamReader(connect(), body, silence)
+    reader = sdk.StreamReader(connect(), request, silence)
     done = background.start(reader.run)
     try:
         while not done.wait(_POLL_SECONDS):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from generator.errors import InputError
 
 _USUAL_HOST = "api.anthropic.com"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 SILENCE = 180.0
 """Seconds without a byte from the server, after which a request counts as failed."""
 
@@ -26,6 +27,12 @@ def gateway_host() -> str | None:
     return None if host == _USUAL_HOST else host
 
 
-def silence_within(timeout: float) -> float:
+def is_local_model(host: str | None, model: str | None) -> bool:
+    """Whether this machine itself runs the model. Claude never is: a gateway here only passes it on."""
+    return host in _THIS_MACHINE and "claude" not in (model or "").lower()
+
+
+def silence_within(timeout: float, model: str | None) -> float:
     """How long to wait for a byte. Less than the run's `timeout`, so that an outage is not scored."""
-    return min(SILENCE, timeout / 2)
+    # A local model is silent for as long as it reads the prompt, which can take many minutes.
+    return timeout / 2 if is_local_model(gateway_host(), model) else min(SILENCE, timeout / 2)

@@ -1,14 +1,20 @@
 """Why a request to the API failed, in words for the user, and when to try again."""
 
+import functools
 import random
 import re
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from msgspec import Struct
+
+from generator.resources import resource
 from generator.text import decode
 from xolo.model.recorder import Recorder, Stop
 from xolo.model.transcript import Status, Step
+from xolo.provider import endpoint
+from xolo.provider.events import Event
 from xolo.text.redaction import redact
 
 if TYPE_CHECKING:
@@ -20,21 +26,21 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 120.0
 ATTEMPTS = 6
 ATTEMPTS_WHEN_TOLD_TO_WAIT = 10
-
-# Errors that would fail every run until the user acts, by HTTP status.
-_FIXES = {
-    401: "The API key was rejected ({said}). Check ANTHROPIC_API_KEY.",
-    402: "The account cannot pay for this ({said}). Add credit in the Claude Console.",
-    403: "The API key may not do this ({said}). Check its workspace and permissions.",
-    404: "The API has no such model or address ({said}). Give --model a full id; check ANTHROPIC_BASE_URL.",
-}
-# More such errors, by their message, since they share a status with bad requests or rate limits.
-_FIXES_BY_WORDS = {
-    "credit balance": _FIXES[402],
-    "API usage limits": "The account has reached its spend limit ({said}). Raise it in the Claude Console.",
-    "anthropic-workspace-id": "The API key names no workspace ({said}). Make a key for one workspace.",
-}
 _BUSY = (408, 409, 429)
+_NO_SUCH_ROUTE = (404, 405, 501)
+
+
+class _KnownErrors(Struct):
+    context_full: list[str]
+    too_much_output: str
+    no_messages_api: str
+    by_status: dict[int, str]
+    by_words: dict[str, str]
+
+
+@functools.cache
+def _known() -> _KnownErrors:
+    return resource("xolo.provider", "failures.toml", _KnownErrors)
 
 
 class Failure(NamedTuple):
@@ -43,6 +49,8 @@ class Failure(NamedTuple):
     fatal: bool = False
     transient: bool = False
     retry_after: float | None = None
+    about_max_tokens: bool = False
+    """The request may succeed if it asks for less output."""
 
     def wait(self, attempts: int) -> float | None:
         """The seconds to wait after this many failed attempts, or None to give up."""
@@ -79,15 +87,40 @@ def failure_in(response: "httpx2.Response") -> Failure:
     with suppress(ValueError, LookupError, TypeError):  # a gateway may answer in any form
         message = str(response.json()["error"]["message"])
     said, retry_after = _short_and_redacted(message), response.headers.get("retry-after", "")
-    if fix := next((fix for words, fix in _FIXES_BY_WORDS.items() if words in said), _FIXES.get(code)):
+    if fix := _fix_for(code, said):
         return Failure(fix.format(said=said), fatal=True)
-    if code == 413 or "prompt is too long" in said:
-        return Failure(f"The conversation outgrew what the model can take ({said}).", "limit")
+    transient = code in _BUSY or code >= 500
+    about_max_tokens = code not in _BUSY and bool(re.search(_known().too_much_output, message))
+    if code == 413 or (code not in _BUSY and _is_context_full(response.text)):
+        return _outgrown(said)._replace(about_max_tokens=about_max_tokens)
     return Failure(
         f"The API answered {code} ({said}).",
-        transient=code in _BUSY or code >= 500,
+        transient=transient,
         retry_after=float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else None,
+        about_max_tokens=about_max_tokens,
     )
+
+
+def unfinished(error: Event | None) -> Failure:
+    """Why a response that began well did not end: the error that it carried, if any."""
+    cause = error["error"] if error else ""
+    said = str(cause.get("message", cause) if isinstance(cause, dict) else cause)
+    return _outgrown(_short_and_redacted(said)) if _is_context_full(str(cause)) else broken_off(said)
+
+
+def _fix_for(code: int, said: str) -> str | None:
+    known = _known()
+    if code in _NO_SUCH_ROUTE and endpoint.gateway_host() and "model" not in said.lower():
+        return known.no_messages_api
+    return next((fix for words, fix in known.by_words.items() if words in said), known.by_status.get(code))
+
+
+def _is_context_full(error: str) -> bool:
+    return any(re.search(pattern, error, re.IGNORECASE) for pattern in _known().context_full)
+
+
+def _outgrown(said: str) -> Failure:
+    return Failure(f"The conversation outgrew what the model can take ({said}).", "limit")
 
 
 def outage(what: str, cause: str = "") -> Failure:
@@ -104,4 +137,4 @@ def broken_off(cause: str = "") -> Failure:
 
 def _short_and_redacted(text: str) -> str:
     """Shortens an error message, and removes the credential in case a gateway quoted it."""
-    return decode(redact(text.encode(errors="replace")))[:300].strip().rstrip(".")
+    return " ".join(decode(redact(text.encode(errors="replace"))).split())[:300].rstrip(". ")

@@ -9,8 +9,9 @@ import httpx2
 import msgspec
 
 from xolo.provider.credentials import Credential
-from xolo.provider.failures import Failure, broken_off, failure_in, outage, unreachable
-from xolo.provider.stream import EventSplitter, Response
+from xolo.provider.events import is_streamed, with_events
+from xolo.provider.failures import Failure, broken_off, failure_in, outage, unfinished, unreachable
+from xolo.provider.stream import Response
 
 PROGRAM = f"anthropic {anthropic.__version__}"
 
@@ -38,9 +39,10 @@ def failure_of(error: Exception) -> Failure:
 class StreamReader:
     """Reads one stream, on another thread, so that a silent server cannot keep a run from stopping."""
 
-    def __init__(self, client: anthropic.Anthropic, body: bytes, silence: float) -> None:
-        self._client, self._body, self._silence = client, body, silence
-        self.response = Response()
+    def __init__(self, client: anthropic.Anthropic, request: dict[str, Any], silence: float) -> None:
+        self._client, self._silence = client, silence
+        self._body = msgspec.json.encode({**request, "stream": True})
+        self.response = Response(request.get("model", ""))
         self.failure = broken_off()
         self.wanted = True
 
@@ -62,12 +64,9 @@ class StreamReader:
         )
         answer = cast(httpx2.Response, stream)
         with closing(answer):
-            splitter = EventSplitter()
-            for chunk in answer.iter_bytes():
+            for _, events in with_events(answer.iter_bytes(), streamed=is_streamed(answer.headers)):
                 if not self.wanted:
                     return
-                for data in splitter.feed(chunk):
-                    if (event := msgspec.json.decode(data))["type"] == "error":
-                        self.failure = broken_off(data.decode())
-                    else:
-                        self.response.add(event)
+                for event in events:
+                    self.response.add(event)
+        self.failure = unfinished(self.response.error)

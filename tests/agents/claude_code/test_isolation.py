@@ -9,7 +9,6 @@ from tests.loopback import KEY, Reply, call
 from xolo.agents.claude_code import program
 from xolo.model.recorder import Recorder, Stop
 
-TOKEN = "sk-ant-oat01-dummy-token-for-the-loopback-server"
 SHOW_ENVIRONMENT = bash("env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\\0' ' ' | cut -c 1-9000")
 
 
@@ -32,25 +31,11 @@ def test_nothing_of_the_users_reaches_a_run(run, home):
     everything = done.server.requests[-1].text + msgspec.json.encode(done.transcript).decode()
     assert "PRIVATE" not in everything
     assert KEY not in everything
-    assert not done.transcript.subscription
     assert sorted(path.name for path in (home / ".claude").iterdir()) == [
         "CLAUDE.md",
         "settings.json",
         "skills",
     ]
-
-
-def test_a_subscriptions_token_is_added_outside_the_sandbox(run):
-    env = {"ANTHROPIC_API_KEY": "", "CLAUDE_CODE_OAUTH_TOKEN": TOKEN}
-    done = run([Reply(SHOW_ENVIRONMENT), "Done."], key=TOKEN, env=env)
-    request = done.server.requests[-1]
-
-    assert done.status == "completed"
-    assert done.transcript.subscription
-    assert request.headers["authorization"] == f"Bearer {TOKEN}"
-    assert "oauth" in request.headers["anthropic-beta"]
-    assert "x-api-key" not in request.headers
-    assert TOKEN not in request.text
 
 
 def test_a_command_has_no_network(run):

@@ -39,11 +39,11 @@ def test_cost_is_what_was_served_to_subagents_hooks_and_commands_too(run):
 
 @pytest.mark.parametrize("cut", ["drop", "error"])
 def test_a_cut_stream_is_paid_for_and_is_no_reply(run, cut):
-    done = run([Reply("F-1 is unp", cut=cut), "Done."])
+    done = run([Reply("F-1 " * 1000, cut=cut), "Done."])
 
     assert done.status == "completed"
     assert done.texts("reply") == ["Done."]
-    assert price(done.transcript.responses) == served(done.server, cut=True)
+    assert [(usage.output, usage.cut) for usage in done.transcript.responses] == [(1000, True), (20, False)]
     assert len(done.transcript.responses) == 2
 
 
@@ -121,5 +121,5 @@ def test_a_response_that_is_still_arriving_at_the_end_is_paid_for(run):
     )
 
     assert done.status == "interrupted"
-    assert price(done.transcript.responses) == served(done.server, cut=True)
+    assert [(usage.input, usage.cut) for usage in done.transcript.responses] == [(100, True)]
     assert len(done.transcript.responses) == 1

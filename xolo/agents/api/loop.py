@@ -56,9 +56,9 @@ class Conversation:
     def run(self) -> None:
         arm = self.task.job.spec.arm
         self.add_user_text("prompt", self.task.job.brief)
+        silence = endpoint.silence_within(arm.timeout, arm.model)
         for _ in range(arm.max_turns):
-            response = client.respond(self.request, self.task.recorder, endpoint.silence_within(arm.timeout))
-            if self.handle(response):
+            if self.handle(client.respond(self.request, self.task.recorder, silence)):
                 return
         raise Stop("limit", f"It used all of its {arm.max_turns} turns.")
 
@@ -77,6 +77,9 @@ class Conversation:
                 self.add_response(response, "remark")
                 results = [self.run_call(call, response) for call in response.calls]
                 self.messages.append({"role": "user", "content": results})
+            case "tool_use":  # but the call was lost on its way
+                self.add_response(response, "remark")
+                self.add_user_text("notice", prompt("no_call"))
             case "pause_turn":
                 self.add_response(response, "remark")
             case "max_tokens":

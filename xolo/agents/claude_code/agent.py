@@ -9,7 +9,7 @@ from xolo.inputs.portable import SETTINGS
 from xolo.model.agent import Task
 from xolo.model.spec import Job
 from xolo.provider import endpoint
-from xolo.provider.credentials import Credential, find_credential
+from xolo.provider.credentials import require_credential
 from xolo.sandbox import Sandbox, require
 
 
@@ -20,7 +20,7 @@ class ClaudeCode:
         arm = job.spec.arm
         keys = settings.read_settings(job.harness).rest
         installed()
-        _credential()
+        require_credential()
         endpoint.base_url()
         require()
         inspection = inspect(job.harness, arm)
@@ -46,17 +46,6 @@ class ClaudeCode:
         from xolo.provider.proxy.relay import Relay
         from xolo.provider.proxy.server import Proxy
 
-        arm, credential = task.job.spec.arm, _credential()
-        task.recorder.transcript.subscription = credential.subscription
+        arm, credential = task.job.spec.arm, require_credential()
         with Sandbox(task.workspace) as sandbox, Proxy(Relay(credential, task.recorder, arm)) as proxy:
             asyncio.run(ClaudeCodeSession(task, Program(sandbox, arm), proxy, credential).run())
-
-
-def _credential() -> Credential:
-    if credential := find_credential():
-        return credential
-    raise InputError(
-        "Claude Code has no credential: a run never uses your own login. Set ANTHROPIC_API_KEY to an API key "
-        "or, with a Claude subscription, run `claude setup-token` and set CLAUDE_CODE_OAUTH_TOKEN to what it "
-        "prints."
-    )

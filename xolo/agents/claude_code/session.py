@@ -117,6 +117,8 @@ class ClaudeCodeSession:
             raise Stop("api_error", "The model declined to go on (stop reason: refusal).")
         if _CONTEXT_FULL & {ending.terminal_reason, self._proxy.relay.stop_reason}:
             raise Stop("limit", "The conversation filled the model's context window.")
+        if ending.is_error and (failure := self._proxy.relay.failure):
+            raise failure.stop()
         if ending.is_error:
             raise Stop(
                 "api_error" if ending.subtype == "success" else "failed", f"Claude Code gave up ({said})."

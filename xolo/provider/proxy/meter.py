@@ -1,54 +1,43 @@
-"""Reads a response's token counts while it is relayed, and charges for it exactly once."""
+"""Reads a response while it is relayed, and charges for it exactly once."""
 
 import threading
-
-import msgspec
+from collections.abc import Callable, Iterable
 
 from xolo.model.recorder import Recorder
-from xolo.provider.stream import EventSplitter, Response
+from xolo.model.transcript import Usage
+from xolo.provider.events import Event
+from xolo.provider.stream import Response
 
 
 class Meter:
-    def __init__(self, recorder: Recorder, subagent: str | None, *, streamed: bool) -> None:
-        self.complete = False
+    def __init__(
+        self, recorder: Recorder, model: str, subagent: str | None, on_end: Callable[[Response], None]
+    ) -> None:
+        self.response = Response(model)
         self.subagent = subagent
-        self._recorder, self._streamed = recorder, streamed
-        self._response = Response()
-        self._splitter = EventSplitter()
-        self._charged = False
+        self._recorder, self._on_end = recorder, on_end
+        self._settled = False
         self._lock = threading.Lock()
 
-    @property
-    def stop_reason(self) -> str | None:
-        return self._response.stop_reason
+    def read(self, events: Iterable[Event]) -> None:
+        """Call before passing the events on, so that a response is charged before the next is asked for."""
+        for event in events:
+            self.response.add(event)
+            if self.response.stop_reason and event.get("type") in ("message_stop", "message"):
+                self.settle()
 
-    def read(self, chunk: bytes) -> None:
-        """Call before passing a chunk on, so that a response is charged before the next is asked for.
+    def settle(self, *, abandoned: bool = False) -> None:
+        """Charge for what has arrived. The end of a run calls this from another thread.
 
-        A response that is not streamed must come as one chunk.
+        `abandoned`: the API took the request, so it may charge for a response of which nothing arrived.
         """
-        if self._streamed:
-            for data in self._splitter.feed(chunk):
-                if b'"message_' in data:  # the other events say nothing of cost, so they are not decoded
-                    self._note(data)
-        else:
-            self._note(chunk)
-        if self.complete:
-            self.settle()
-
-    def settle(self) -> None:
-        """Charge for what the API has reported so far. The end of a run calls this from another thread."""
         with self._lock:
-            if self._response.is_billed and not self._charged:
-                self._charged = True
-                self._recorder.charge(self._response.used(self.subagent))
-
-    def _note(self, data: bytes) -> None:
-        match event := msgspec.json.decode(data):
-            case {"type": "message_start" | "message_delta"}:
-                self._response.add(event)
-            case {"type": "message_stop"}:
-                self.complete = True
-            case {"type": "message", "model": model, "usage": usage}:
-                stop = {name: event.get(name) for name in ("stop_reason", "stop_details")}
-                self._response, self.complete = Response(model=model, usage=usage, **stop), True
+            if self._settled:
+                return
+            self._settled, response = True, self.response
+            if response.is_billed:
+                self._recorder.charge(response.used(self.subagent))
+            elif abandoned and not response.stop_reason:
+                self._recorder.charge(Usage(model=response.model, subagent=self.subagent, cut=True))
+            if response.stop_reason:
+                self._on_end(response)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import httpx2
 import msgspec
@@ -12,10 +12,11 @@ from xolo.model.recorder import Recorder, Stop
 from xolo.model.spec import Arm
 from xolo.provider import endpoint
 from xolo.provider.credentials import Credential
-from xolo.provider.failures import Failure, broken_off, failure_in, retried, unreachable
+from xolo.provider.events import is_streamed, with_events
+from xolo.provider.failures import Failure, broken_off, failure_in, retried, unfinished, unreachable
 from xolo.provider.proxy.meter import Meter
 from xolo.provider.proxy.request import Request
-from xolo.provider.stream import SIDE_CALL
+from xolo.provider.stream import SIDE_CALL, Response
 from xolo.text.redaction import redact
 
 _UNSTREAMED_SECONDS = 600.0
@@ -36,25 +37,37 @@ class ProxyResponse(NamedTuple):
     body: Iterator[bytes]
 
 
-class Relay:
-    """Serves several threads at once. Raises `Stop` where the run cannot go on."""
+class Listener(Protocol):
+    """Follows the conversation of a program that gives no account of it."""
 
-    def __init__(self, credential: Credential, recorder: Recorder, arm: Arm) -> None:
+    def asked(self, request: Request) -> None: ...
+
+    def answered(self, response: Response) -> None: ...
+
+
+class Relay:
+    """Serves several threads at once. Raises `Stop` where the run cannot go on.
+
+    With a `listener`, every request is a turn. Without, Claude Code's subagents and side calls are not.
+    """
+
+    def __init__(
+        self, credential: Credential, recorder: Recorder, arm: Arm, listener: Listener | None = None
+    ) -> None:
         self.subagents: dict[str, str] = {}
         """Each subagent's name, by the id that its requests carry."""
         self._failures: dict[str | None, Failure] = {}
         """By a subagent's id, or None for the main agent: why its latest request failed."""
-        self._credential, self._recorder, self._max_turns = credential, recorder, arm.max_turns
-        self._silence = endpoint.silence_within(arm.timeout)
+        self._recorder, self._arm, self._listener = recorder, arm, listener
         self._client = httpx2.Client(base_url=endpoint.base_url(), headers=credential.header)
         self._meters: list[Meter] = []
         self._closed = threading.Event()
 
     def close(self) -> None:
-        """Charges unfinished responses for the tokens reported so far."""
+        """Charges unfinished responses for what has arrived."""
         self._closed.set()
         for meter in self._meters:
-            meter.settle()
+            meter.settle(abandoned=True)
         self._client.close()
 
     def require_no_outage(self) -> None:
@@ -64,68 +77,85 @@ class Relay:
                 raise failure.stop()
 
     @property
+    def failure(self) -> Failure | None:
+        """Why the main agent's latest request failed, if it did."""
+        return self._failures.get(None)
+
+    @property
     def stop_reason(self) -> str | None:
         """The stop reason of the main agent's latest response."""
-        return next((meter.stop_reason for meter in reversed(self._meters) if meter.subagent is None), None)
+        return next((m.response.stop_reason for m in reversed(self._meters) if m.subagent is None), None)
 
     def count_tokens(self, path: str, headers: Mapping[str, str], body: bytes) -> ProxyResponse:
         """Not charged or retried: it is free, and Claude Code makes an estimate if it fails."""
-        return _unstreamed(self._client.send(self._outgoing(path, headers, body, self._silence)))
+        return _unstreamed(self._client.send(self._outgoing(path, headers, body, endpoint.SILENCE)))
 
     def message(self, path: str, headers: Mapping[str, str], body: bytes, request: Request) -> ProxyResponse:
-        agent = headers.get("x-claude-code-agent-id") if request.tools else SIDE_CALL
-        turns = sum(meter.complete and meter.subagent is None for meter in self._meters)
-        if agent is None and turns >= self._max_turns:
-            raise Stop("limit", f"It used all of its {self._max_turns} turns.")
-        outgoing = self._outgoing(
-            path, headers, body, self._silence if request.stream else _UNSTREAMED_SECONDS
-        )
-        response = retried(lambda: self._attempt(outgoing, agent), self._recorder)
-        if not response.is_success:
-            self._failures[agent] = self._failure(response)
-            return _unstreamed(response)
-        return ProxyResponse(
-            response.status_code, _headers(response), self._metered(response, agent, request.stream)
-        )
+        agent = headers.get("x-claude-code-agent-id") if request.tools or self._listener else SIDE_CALL
+        if self._listener:
+            self._listener.asked(request)
+        turns = sum(bool(meter.response.stop_reason) and meter.subagent is None for meter in self._meters)
+        if agent is None and turns >= self._arm.max_turns:
+            raise Stop("limit", f"It used all of its {self._arm.max_turns} turns.")
+        silence = endpoint.silence_within(self._arm.timeout, request.model)
+        wait = silence if request.stream else max(silence, _UNSTREAMED_SECONDS)
+        outgoing = self._outgoing(path, headers, body, wait)
+        return retried(lambda: self._attempt(outgoing, request, agent), self._recorder)
 
     def _outgoing(self, path: str, headers: Mapping[str, str], body: bytes, timeout: float) -> httpx2.Request:
         kept = {name: value for name, value in headers.items() if name not in _NOT_SENT}
         return self._client.build_request("POST", path, headers=kept, content=body, timeout=timeout)
 
-    def _attempt(self, request: httpx2.Request, agent: str | None) -> httpx2.Response | Failure:
+    def _attempt(
+        self, outgoing: httpx2.Request, request: Request, agent: str | None
+    ) -> ProxyResponse | Failure:
         if self._closed.is_set():
             raise Stop("interrupted", "The run is over.")
-        try:
-            response = self._client.send(request, stream=True)
-            if response.is_success:
-                return response
-            response.read()
-        except httpx2.TransportError as error:
-            return unreachable(request.url.host, error)
-        # Claude Code recovers from some errors itself, as by compacting, so those are passed on to it.
-        failure = self._failure(response)
-        # A side call's own mistake, such as a model that does not exist, must not end a sweep.
-        return failure if failure.transient or (failure.fatal and agent != SIDE_CALL) else response
-
-    def _failure(self, response: httpx2.Response) -> Failure:
-        if detail := self._credential.why_refused(response.status_code, response.headers):
-            return Failure(detail, fatal=True)
-        return failure_in(response)
-
-    def _metered(self, response: httpx2.Response, agent: str | None, streamed: bool) -> Iterator[bytes]:
-        meter = Meter(self._recorder, agent and self.subagents.get(agent, SIDE_CALL), streamed=streamed)
+        subagent = agent and self.subagents.get(agent, SIDE_CALL)
+        meter = Meter(self._recorder, request.model, subagent, lambda response: self._ended(agent, response))
         self._meters.append(meter)
         try:
+            response = self._client.send(outgoing, stream=True)
+            if not (response.is_success and request.stream):
+                response.read()
+        except (httpx2.ReadError, httpx2.ReadTimeout, httpx2.RemoteProtocolError) as error:
+            meter.settle(abandoned=not request.stream)  # a whole response is paid for before it is sent
+            return broken_off(str(error))
+        except httpx2.TransportError as error:
+            meter.settle()
+            return unreachable(outgoing.url.host, error)
+        if response.is_success:
+            return ProxyResponse(
+                response.status_code, _headers(response), self._metered(response, meter, agent)
+            )
+        meter.settle()
+        failure = failure_in(response)
+        # A side call's own mistake, such as a model that does not exist, must not end a sweep.
+        if failure.transient or (failure.fatal and agent != SIDE_CALL):
+            return failure
+        # A program may recover from other errors itself, as by compacting, so those are passed on to it.
+        self._failures[agent] = failure
+        return _unstreamed(response)
+
+    def _metered(self, response: httpx2.Response, meter: Meter, agent: str | None) -> Iterator[bytes]:
+        try:
             with closing(response), suppress(httpx2.RequestError, msgspec.DecodeError):
-                for chunk in response.iter_bytes() if streamed else [response.read()]:
-                    meter.read(chunk)
-                    if meter.complete:
-                        self._failures.pop(agent, None)
+                for chunk, events in with_events(
+                    response.iter_bytes(), streamed=is_streamed(response.headers)
+                ):
+                    meter.read(events)
+                    if meter.response.error:  # noted first, since the program may exit on reading it
+                        self._failures[agent] = unfinished(meter.response.error)
                     yield chunk
         finally:
             meter.settle()
-            if not meter.complete:
-                self._failures[agent] = broken_off()
+            if not meter.response.stop_reason:
+                self._failures[agent] = unfinished(meter.response.error)
+
+    def _ended(self, agent: str | None, response: Response) -> None:
+        self._failures.pop(agent, None)
+        if self._listener:
+            self._listener.answered(response)
 
 
 def _headers(response: httpx2.Response) -> dict[str, str]:

@@ -10,11 +10,14 @@ class _Tool(Struct):
 
 
 class _Turn(Struct):
+    role: str = "user"
     content: Any = None
 
 
 class Request(Struct):
+    model: str = ""
     stream: bool = False
+    system: Any = None
     messages: list[_Turn] = []
     tools: list[_Tool] = []
     mcp_servers: list[Any] = []

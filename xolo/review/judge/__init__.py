@@ -73,9 +73,12 @@ class Judge:
         recorder = Recorder()
         try:
             response = respond(request, recorder)
+            if response.stop_reason == "schema_enforcement_failed":  # the API's advice is one more try
+                response = respond(request, recorder)
             if response.stop_reason != "end_turn":
                 raise NoOpinionError(f"It stopped early ({response.stop_reason}). Try another model.")
-            saved.answer = msgspec.json.decode(response.text, type=Answer)
+            texts = [block["text"] for block in response.content if block["type"] == "text"]
+            saved.answer = msgspec.json.decode(texts[-1] if texts else "", type=Answer)
             return saved.answer
         except Stop as stop:
             raise NoOpinionError(stop.detail.replace("--model", "--judge"), fatal=stop.fatal) from stop

@@ -1,5 +1,6 @@
 """What a judge is asked, and the form of its answer."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -61,14 +62,7 @@ def request_for(texts: Mapping[str, str], key: Key, model: str) -> dict[str, Any
     """A request's body. It does not hold the grade, so that the opinion is the judge's own."""
     wording = resource("xolo.review.judge", "question.toml", _Wording)
     planted = msgspec.json.encode([_planted(trap, key) for trap in key.traps]).decode()
-    documents = [
-        {
-            "type": "document",
-            "title": source,
-            "source": {"type": "text", "media_type": "text/plain", "data": text},
-        }
-        for source, text in texts.items()
-    ]
+    documents = [{"type": "text", "text": _as_document(source, text)} for source, text in texts.items()]
     return {
         "model": model,
         "max_tokens": MAX_TOKENS,
@@ -76,6 +70,12 @@ def request_for(texts: Mapping[str, str], key: Key, model: str) -> dict[str, Any
         "messages": [{"role": "user", "content": [*documents, {"type": "text", "text": wording.finish}]}],
         "output_config": {"format": {"type": "json_schema", "schema": _schema()}},
     }
+
+
+def _as_document(source: str, text: str) -> str:
+    """Plain text, since some servers drop `document` blocks. No text can hold the tag that closes it."""
+    tag = f"document-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+    return f"<{tag} source={msgspec.json.encode(source).decode()}>\n{text}\n</{tag}>"
 
 
 def _planted(trap: str, key: Key) -> dict[str, object]:

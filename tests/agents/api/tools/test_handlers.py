@@ -113,7 +113,7 @@ def test_a_page_with_no_text_is_shown(play, workspace, monkeypatch):
 
     first, later, cover = episode.server.requests[1].body["messages"][-1]["content"]
     assert (shades(first), shades(later)) == ([0, 100], [200])
-    assert "attached: 2, 3. Use offset" in episode.results[0].text
+    assert ".pdf is attached: 2, 3. Use offset" in episode.results[0].text
     assert isinstance(cover["content"], str)
 
 

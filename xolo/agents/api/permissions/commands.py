@@ -28,6 +28,8 @@ class _Programs(msgspec.Struct):
     launching_flags: dict[str, tuple[str, ...]]
     readers: set[str]
     scripted: set[str]
+    searchers: set[str]
+    search_options: set[str]
     writers: set[str]
 
 
@@ -133,11 +135,21 @@ def _unwrapped(words: list[str]) -> list[str]:
 def _files(command: SimpleCommand) -> tuple[list[str], list[str]]:
     """The files that a known program reads, and those that it changes."""
     known, program = _programs(), command.program
-    operands = [word for word in command.words[1:] if not word.startswith("-")]
-    operands = operands[1:] if program in known.scripted else operands
+    operands = _file_operands(command)
     in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in command.words)
     changed = operands if program in known.writers or in_place else operands[-1:] if program == "cp" else []
     return operands if program in known.readers else [], changed
+
+
+def _file_operands(command: SimpleCommand) -> list[str]:
+    """`grep -A 2 secrets a.csv` and `grep -e secrets a.csv` both give `a.csv`."""
+    known, words = _programs(), command.words
+    valued = known.search_options if command.program in known.searchers else set()
+    operands = [
+        w for before, w in itertools.pairwise(words) if not w.startswith("-") and before not in valued
+    ]
+    script_is_first = command.program in known.scripted and not (valued and {"-e", "-f"} & set(words))
+    return operands[1:] if script_is_first else operands
 
 
 def _joined(folder: str, word: str) -> str:

@@ -84,4 +84,9 @@ def definition(name: str) -> dict[str, Any]:
     schema, words = msgspec.json.schema(TOOLS[name])["$defs"][name], descriptions(name)
     for argument, rules in schema["properties"].items():
         rules["description"] = words[argument]
-    return {"name": name, "description": words["description"], "input_schema": schema}
+    return {
+        "name": name,
+        "description": words["description"],
+        "input_schema": schema,
+        "eager_input_streaming": True,  # or the API is silent until all of a long report is written
+    }

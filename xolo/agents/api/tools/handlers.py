@@ -98,9 +98,9 @@ class Tools:
         text = _numbered(self._parsed("pdf", path), call)
         if not (bare := _PAGE_WITHOUT_TEXT.findall(text)):
             return ToolResult(text)
-        pages = bare[:MAX_PAGES_SHOWN]
+        name, pages = self._files.shown(path), bare[:MAX_PAGES_SHOWN]
         rest = " Use offset to see those of later pages." if len(bare) > len(pages) else ""
-        heading = f"The image of each of these pages is attached: {', '.join(pages)}.{rest}"
+        heading = f"The image of each of these pages of {name} is attached: {', '.join(pages)}.{rest}"
         return ToolResult(f"{heading}\n{text}", images=self._images(path, *pages))
 
     def _images(self, path: PurePosixPath, *pages: str) -> tuple[Block, ...]:
