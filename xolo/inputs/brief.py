@@ -9,14 +9,13 @@ from generator.text import decode
 from traps.recipe import Language
 from xolo.files.places import bundled
 from xolo.files.plain_text import is_binary
-from xolo.grading.work import Piece
 from xolo.inputs.lookup import path_of
 
 MAX_CHARACTERS = 100_000
 MAX_BYTES = 5_000_000  # a Word file carries fonts and pictures beside its words
 
 # Recognised by their first bytes, since TextEdit and Word will save them under any name.
-_DOCUMENTS = {b"PK\x03\x04": ".docx", b"{\\rtf": ".rtf"}
+_DOCX, _RTF = b"PK\x03\x04", b"{\\rtf"
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -64,20 +63,19 @@ def _read(path: Path) -> str:
         raise InputError(f"Cannot read the brief {path}: {error.strerror}.") from error
     if len(data) > MAX_BYTES:
         raise _too_long(path)
-    for opening, suffix in _DOCUMENTS.items():
-        if data.startswith(opening):
-            return _document(path, Piece(path.with_suffix(suffix).name, data))
+    if data.startswith((_DOCX, _RTF)):
+        return _document(path, data)
     if is_binary(data):
         raise _not_text(path)
     return decode(data)
 
 
-def _document(path: Path, piece: Piece) -> str:
-    from xolo.grading.formats import text_of
+def _document(path: Path, data: bytes) -> str:
+    from xolo.grading.formats.word import docx_text, rtf_text
 
     try:
-        return text_of(piece)
-    except InputError as error:
+        return docx_text(data) if data.startswith(_DOCX) else rtf_text(decode(data))
+    except Exception as error:  # a damaged zip, or its XML, fails in many ways
         raise _not_text(path) from error
 
 

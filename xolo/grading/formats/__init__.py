@@ -18,11 +18,11 @@ _TEXT_READERS = {
     ),
     **dict.fromkeys((".csv", ".tsv"), "structured:read_csv"),
     **dict.fromkeys((".html", ".htm"), "html:read"),
-    ".rtf": "office:read_rtf",
+    ".rtf": "word:read_rtf",
     ".json": "structured:read_json",
     ".jsonl": "structured:read_json_lines",
 }
-_BINARY_READERS = {".xlsx": "office:read_xlsx", ".docx": "office:read_docx", ".pdf": "pdf:read"}
+_BINARY_READERS = {".xlsx": "excel:read", ".docx": "word:read_docx", ".pdf": "pdf:read"}
 _NAMED_BY_CONTENT = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 _SCRIPTS = (".py", ".pyc", ".ipynb", ".sh", ".js", ".sql", ".r")
 
