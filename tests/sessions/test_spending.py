@@ -54,7 +54,7 @@ def test_an_open_session_counts_its_subagents_and_each_response_once(cost, tmp_p
     path.write_bytes(SESSION.read_bytes()[:-200])  # its closing totals are half written
     bill = cost(path)
     assert bill.items() >= SERVED.items()
-    assert ["only when it exits" in note for note in bill["notes"]] == [True]
+    assert (bill["lower_bound"], bill["notes"]) == (False, [])
 
 
 def test_a_folder_adds_sessions_but_not_forms_of_one(cost, tmp_path):
@@ -98,8 +98,8 @@ def test_the_results_of_one_session_are_running_totals(cost_of):
 @pytest.mark.parametrize("before", [[], [result(outputTokens=10)]])
 def test_a_stream_that_ends_with_no_result_has_no_known_cost(cost_of, before):
     bill = cost_of(*before, response("a", usage(1000, 1), stop_reason=None, session_id="s"))
-    assert bill["cost_usd"] is None
-    assert "at least $0.004" in bill["notes"][0]
+    assert (bill["cost_usd"], bill["lower_bound"]) == (None, True)
+    assert "at least $0.004" in bill["notes"][-1]
 
 
 def test_totals_past_a_tier_take_the_figure_of_the_program_that_saw_each_response(cost_of):
@@ -131,7 +131,8 @@ def test_an_api_error_costs_nothing(cost_of):
 
 def test_what_only_the_closing_totals_show_is_counted(cost, cost_of):
     interactive = cost(Path(__file__).parent / "interactive/session.jsonl")
-    assert (interactive["cost_usd"], interactive["notes"]) == (Decimal("0.01506"), [])
+    assert interactive["cost_usd"] == Decimal("0.01506")
+    assert ["final token counts" in note for note in interactive["notes"]] == [True]  # one was interrupted
     resumed = recorded("a", 1), closing("s", outputTokens=11), recorded("b", 100, at="11:00")
     assert cost_of(*resumed)["output_tokens"] == 111
 
@@ -180,7 +181,7 @@ def test_a_refusal_is_left_out_only_where_it_is_known_to_be_free(
 
 def test_responses_that_used_the_same_take_no_more_memory_than_one(tmp_path):
     one, other = spending_at(
-        write_lines(tmp_path / "s.jsonl", [recorded("a", 1), recorded("b", 1)])
+        write_lines(tmp_path / "s.jsonl", [response("a", usage()), response("b", usage())])
     ).responses
     assert one is other
 
@@ -196,13 +197,6 @@ def test_a_count_that_cannot_be_read_is_not_taken_for_zero(xolo, tmp_path, count
     outcome = xolo("cost", write_lines(tmp_path / "s.jsonl", [recorded("a", 1), recorded("b", count)]))
     assert outcome.exit_code == 2
     assert "token counts" in outcome.stderr
-
-
-def test_a_damaged_line_is_named_but_an_unknown_one_is_not(cost, tmp_path):
-    lines = [{"type": "new", "message": 7}, recorded("b", 1), closing("s", outputTokens=1)]
-    path = write_lines(tmp_path / "s.jsonl", lines)
-    path.write_bytes(b'{"type":"assistant","mess\n' + path.read_bytes())
-    assert ["1 damaged line" in note for note in cost(path)["notes"]] == [True]
 
 
 @pytest.mark.parametrize(

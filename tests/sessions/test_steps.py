@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sessions.writing import response
+from tests.sessions.writing import response, write_lines
 from xolo.sessions.session import read_session
 from xolo.sessions.steps import StepReader
 
@@ -83,3 +83,34 @@ def test_a_plan_that_is_written_and_put_up_in_one_response_is_the_new_draft():
     ]
     blocks = [{"type": "tool_use", "id": name, "name": name, "input": given} for name, given in calls]
     assert texts(StepReader().steps(response("a", {}, content=blocks)), "plan") == ["Third draft"]
+
+
+def test_a_reply_is_one_although_a_relay_gave_it_the_id_of_a_call():
+    reader, call = StepReader(), {"type": "tool_use", "id": "t", "name": "Bash", "input": {}}
+    lines = [
+        response("relay", {}, stop_reason="tool_use", content=[call]),
+        {"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "t"}]}},
+        response("relay", {}, content=[{"type": "text", "text": "Done."}]),
+        {"type": "result"},
+    ]
+    assert texts([step for line in lines for step in reader.steps(line)], "reply") == ["Done."]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "modes"),
+    [
+        ([{"type": "permission-mode", "permissionMode": "acceptEdits"}], [], ["acceptEdits"]),
+        ([], [{"type": "attachment", "attachment": {"type": "plan_mode"}}], ["plan"]),
+        ([], [{"type": "attachment", "attachment": {"type": "auto_mode"}}], ["auto"]),
+        (
+            [],
+            [{"type": "user", "permissionDecision": {"decision": "accept", "reasonType": "mode"}}],
+            ["acceptEdits"],
+        ),
+    ],
+)
+def test_a_session_begun_with_a_slash_command_has_its_mode(tmp_path, before, after, modes):
+    command = {"type": "user", "message": {"content": "<command-name>/go</command-name>"}}
+    never_used = {"type": "permission-mode", "permissionMode": "default"}
+    lines = [*before, command, *after, response("a", {}), never_used]
+    assert read_session(write_lines(tmp_path / "s.jsonl", lines)).modes == modes

@@ -52,12 +52,16 @@ class Clock:
 class Session:
     def __init__(self, cwd, clock, project=None):
         self.cwd, self.clock, self.id, self.lines = Path(cwd), clock, str(uuid.uuid4()), []
+        self.last = None
+        """The uuid of the line that the next one follows. Setting it back is what /rewind does."""
         project = project or re.sub("[^a-zA-Z0-9]", "-", str(cwd))
         self.path = Path.home() / ".claude/projects" / project / f"{self.id}.jsonl"
 
     def add(self, line):
         when = self.clock.tick().isoformat().replace("+00:00", "Z")
-        self.lines.append({"sessionId": self.id, "cwd": str(self.cwd), "timestamp": when, **line})
+        chain = {"uuid": str(uuid.uuid4()), "parentUuid": self.last}
+        self.lines.append({"sessionId": self.id, "cwd": str(self.cwd), "timestamp": when, **chain, **line})
+        self.last = self.lines[-1]["uuid"]
         write_lines(self.path, self.lines)
         os.utime(self.path, (self.clock.now.timestamp(),) * 2)
         return self

@@ -1,5 +1,6 @@
 """What a cost that was read from Claude Code's files may leave out."""
 
+from generator.resources import resource
 from xolo.model.run import Cost
 from xolo.pricing.prices import prices_file
 from xolo.sessions.spending import Spending
@@ -16,11 +17,8 @@ def spending_notes(spending: Spending, cost: Cost) -> list[str]:
         notes.append(
             f"Left out: {count(len(ignored), 'file')} with no transcript, such as {ignored[0].name}."
         )
-    if spending.open:
-        notes.append(
-            "Claude Code records the cost of titles, compactions and web searches only when it exits, "
-            "and has not done so for all of this work."
-        )
+    wording = resource("xolo.sessions", "caveats.toml", dict[str, str])
+    notes += [note for gap, note in wording.items() if gap in spending.gaps]
     if spending.may_hold_refusals:
         notes.append(
             "Claude Code's totals may include requests that a model refused. The API bills few of those, "

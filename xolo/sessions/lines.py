@@ -3,10 +3,14 @@
 import datetime
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 SYNTHETIC = "<synthetic>"
 """The model of a message that Claude Code wrote itself, such as an API error."""
+SUBAGENT = "subagent"
+"""The name of a subagent whose own was not recorded."""
+UNTIMED = datetime.datetime.fromtimestamp(0, datetime.UTC)
+_MODE_NOTICES = {"plan_mode": "plan", "auto_mode": "auto"}
 
 
 class ContentBlock(Struct):
@@ -35,6 +39,7 @@ class Message(Struct):
 class Decision(Struct):
     decision: str = ""
     source: str = ""
+    reason_type: str | None = field(default=None, name="reasonType")
 
 
 class CallDecision(Struct):
@@ -49,10 +54,16 @@ class Origin(Struct):
     kind: str = "human"
 
 
+class TurnPosition(Struct, rename="camel"):
+    turn_index: int | None = None
+
+
 class SessionLine(Struct, rename="camel", kw_only=True):
     type: str
     subtype: str | None = None
     uuid: str | None = None
+    parent_uuid: str | int | UnsetType | None = UNSET
+    turn_position: TurnPosition | None = None
     session_id: str | None = None
     cwd: str | None = None
     timestamp: datetime.datetime | None = None
@@ -70,6 +81,7 @@ class SessionLine(Struct, rename="camel", kw_only=True):
     tool_use_result: Any = None
     tool_denial_kind: str | None = None
     permission_decision: Decision | None = None
+    hook_count: int = 0
     user_feedback: str | None = None
     source_call: str | None = field(default=None, name="sourceToolUseID")
 
@@ -86,7 +98,16 @@ class SessionLine(Struct, rename="camel", kw_only=True):
 
     @property
     def subagent(self) -> str | None:
-        return (self.subagent_type or "subagent") if self.is_sidechain or self.parent_call else None
+        return (self.subagent_type or SUBAGENT) if self.is_sidechain or self.parent_call else None
+
+    @property
+    def time(self) -> datetime.datetime:
+        return self.timestamp.astimezone(datetime.UTC) if self.timestamp else UNTIMED
+
+    @property
+    def mode(self) -> str | None:
+        """The permission mode, if the line gives it. That of a slash command's prompt does not."""
+        return self.permission_mode or _MODE_NOTICES.get(str((self.attachment or {}).get("type")))
 
     def decision_on(self, call: str | None) -> Decision:
         for ruling in self.rulings:

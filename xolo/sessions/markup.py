@@ -62,6 +62,11 @@ def text_in(content: Any) -> str:
 def instructions_in(attachment: Any) -> dict[str, str]:
     """The CLAUDE.md files and memories that were loaded, by their paths."""
     match attachment:
-        case {"type": "instructions", "files": list(files)}:
+        case {"type": "instructions", "files": list(files)} | {
+            "type": "relevant_memories",
+            "memories": list(files),
+        }:
             return {str(f.get("path")): text_in(f.get("content")) for f in files if isinstance(f, dict)}
+        case {"type": "nested_memory", "path": str(path), "content": {"content": str(text)}}:
+            return {path: text}
     return {}

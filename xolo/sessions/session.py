@@ -1,25 +1,21 @@
 """A session as Claude Code keeps it on disk, with its subagents."""
 
+import bisect
 import datetime
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from xolo.model.transcript import Step
+from xolo.sessions.branches import abandoned
 from xolo.sessions.jsonl import JsonLines
-from xolo.sessions.lines import SYNTHETIC, Message, SessionLine
+from xolo.sessions.lines import SYNTHETIC, Decision, Message, SessionLine
 from xolo.sessions.markup import instructions_in
-from xolo.sessions.spending import subagent_files
 from xolo.sessions.steps import Event, StepReader
-
-
-class _Subagent(msgspec.Struct, rename="camel"):
-    agent_type: str
+from xolo.sessions.subagents import subagent_files, subagent_name
 
 
 @dataclass
@@ -34,11 +30,13 @@ class Session:
     models: Counter[str] = field(default_factory=Counter)
     """How many times each model answered as the main agent."""
     modes: list[str] = field(default_factory=list)
-    """Claude Code's permission mode at each prompt."""
+    """Claude Code's permission modes that the agent answered in, the first one first."""
     effort: str | None = None
     subscription: bool = False
     instructions: dict[str, str] = field(default_factory=dict)
     """The text of each CLAUDE.md and memory file when it was first loaded, by path."""
+    rewound: "Session | None" = None
+    """The turns that the user took back with /rewind. They were paid for, and may have left files."""
 
     @property
     def steps(self) -> list[Step]:
@@ -75,44 +73,66 @@ class Session:
 
 
 def read_session(path: Path) -> Session:
-    session = Session(path, path.stem)
-    agents = [list(_events(_filling_in(JsonLines(path, SessionLine), session)))]
-    agents += [list(_events(_subagent_lines(file))) for file in subagent_files(path)]
-    session.events = list(heapq.merge(*agents, key=lambda event: event.at))
+    """The conversation as it stands. The turns that were rewound are set apart, in `rewound`."""
+    lines = _once(JsonLines(path, SessionLine))
+    rewound = abandoned(lines)
+    timeline = sorted((line.time, gone) for line, gone in zip(lines, rewound, strict=True) if line.message)
+    subagents: dict[bool, list[list[Event]]] = {False: [], True: []}
+    for file in subagent_files(path):
+        if events := _events(_subagent_lines(file)):
+            started_in = bisect.bisect(timeline, (events[0].at, True))
+            subagents[started_in > 0 and timeline[started_in - 1][1]].append(events)
+
+    def branch(gone: bool) -> Session:
+        own = [line for line, is_gone in zip(lines, rewound, strict=True) if is_gone == gone]
+        events = heapq.merge(_events(own), *subagents[gone], key=lambda event: event.at)
+        return _described(Session(path, path.stem, list(events)), own)
+
+    session, taken_back = branch(False), branch(True)
+    session.rewound = taken_back if taken_back.prompts else None
     return session
 
 
-def _events(lines: Iterator[SessionLine]) -> Iterator[Event]:
-    conversation, seen = StepReader(), set()
-    for line in lines:
-        if line.uuid is None or line.uuid not in seen:
-            seen.add(line.uuid)
-            yield from conversation.read(line)
-    yield from conversation.close()
+def _once(lines: Iterable[SessionLine]) -> list[SessionLine]:
+    """Without the lines that Claude Code wrote a second time."""
+    first: dict[object, SessionLine] = {}
+    for number, line in enumerate(lines):
+        if not line.type.startswith("api-request"):  # these are the bulk of a file
+            first.setdefault(line.uuid or number, line)
+    return list(first.values())
+
+
+def _events(lines: Iterable[SessionLine]) -> list[Event]:
+    reader = StepReader()
+    return [*(event for line in lines for event in reader.read(line)), *reader.close()]
 
 
 def _subagent_lines(file: Path) -> Iterator[SessionLine]:
-    about = file.with_suffix(".meta.json")
-    name = next((each.agent_type for each in JsonLines(about, _Subagent)), None) if about.exists() else None
-    for line in JsonLines(file, SessionLine):
+    name = subagent_name(file)
+    for line in _once(JsonLines(file, SessionLine)):
         line.is_sidechain, line.subagent_type = True, name
         yield line
 
 
-def _filling_in(lines: JsonLines[SessionLine], session: Session) -> Iterator[SessionLine]:
-    """Yields the lines, while filling in the session's id, version, models and other details."""
+def _described(session: Session, lines: Iterable[SessionLine]) -> Session:
+    """Fills in the session's id, version, models and other details."""
+    mode = None
     for line in lines:
         session.id = line.session_id or session.id
         session.version = line.version or session.version
         session.subscription |= line.credential == "login"
         session.instructions = instructions_in(line.attachment) | session.instructions
+        mode = line.mode or mode
         if line.cwd and not session.cwd:
             session.cwd = Path(line.cwd)
         match line:
-            case SessionLine(type="user", permission_mode=str(mode)):
-                session.modes.append(mode)
-            case SessionLine(type="assistant", message=Message(model=str(model))):
-                if model != SYNTHETIC and not line.subagent:
+            # `claude -p /command` records no mode, but says when the mode let an edit through.
+            case SessionLine(permission_decision=Decision("accept", _, "mode")) if not mode:
+                mode = "acceptEdits"
+            case SessionLine(type="assistant", message=Message(model=str(model)), subagent=None):
+                if mode and mode not in session.modes:
+                    session.modes.append(mode)
+                if model != SYNTHETIC:
                     session.models[model] += 1
                     session.effort = line.effort if isinstance(line.effort, str) else session.effort
-        yield line
+    return session

@@ -2,70 +2,31 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
 from pathlib import Path
-
-import msgspec
-from msgspec import Struct
+from typing import Literal
 
 from generator.errors import InputError
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import ApiUsage
+from xolo.sessions.cost_lines import TOTAL_LINES, CostLine, CostMessage, day_of, may_be_a_response
 from xolo.sessions.jsonl import JsonLines
-from xolo.sessions.lines import SYNTHETIC
+from xolo.sessions.lines import SUBAGENT, SYNTHETIC
 from xolo.sessions.refusals import NOTICES, Refusals
-from xolo.sessions.totals import ModelTotal, size_of, totals_of, unrecorded_usage
+from xolo.sessions.responses import Conversation, Response, without_copies
+from xolo.sessions.subagents import subagent_files, subagent_name
+from xolo.sessions.totals import size_of, totals_of, unrecorded_usage
 
-SUBAGENT = "subagent"
-_TOTAL_LINES = ("result", "cost-state")
-# The API leaves these out of a response's own counts.
-_BILLED_APART = ("advisor_message", "compaction")
-
-
-class _Iteration(ApiUsage, frozen=True, gc=False):
-    type: str = ""
-    model: str | None = None
-
-
-class _Usage(ApiUsage, frozen=True, gc=False):
-    iterations: tuple[_Iteration, ...] | None = None
-
-
-class _Message(Struct, gc=False):
-    id: str | None = None
-    model: str | None = None
-    stop_reason: str | None = None
-    usage: _Usage | None = None
-
-
-class _Line(Struct, rename="camel", gc=False):
-    """Only what bears on cost, so that the bulk of a file is skipped undecoded."""
-
-    type: str
-    subtype: str | None = None
-    message: _Message | str | None = None
-    timestamp: str | None = None
-    session_id: str | None = None
-    stream_id: str | None = msgspec.field(default=None, name="session_id")
-    request_session_id: str | None = None
-    is_sidechain: bool = False
-    usage: ApiUsage | None = None
-    model_usage: dict[str, ModelTotal] | None = None
-    has_unknown_model_cost: bool = False
-    start_time: float | None = None
-    original_model: str | None = None
-    api_refusal_category: str | None = None
-    stream_model: str | None = msgspec.field(default=None, name="original_model")
-    stream_category: str | None = msgspec.field(default=None, name="api_refusal_category")
+Gap = Literal["side_requests", "subagent_file", "uncounted", "no_result"]
+"""A reason why the true cost may be higher. `caveats.toml` words each."""
 
 
 @dataclass
 class _SessionUsage:
     """The usage of one session, gathered from every file that mentions it."""
 
-    responses: dict[str, Usage] = field(default_factory=dict)
+    responses: list[Response] = field(default_factory=list)
     streamed: dict[str, Usage] = field(default_factory=dict)
     """Streamed responses that no total covers yet. A stream gives their input but not their output."""
     totals: list[Usage] = field(default_factory=list)
@@ -73,8 +34,6 @@ class _SessionUsage:
     totals_file: Path | None = None
     resumed: str | None = None
     """The time of the first line after those totals, if the session was resumed."""
-    later: set[str] = field(default_factory=set)
-    """The ids of the responses since it was resumed, which the totals do not include."""
     latest: str | None = None
     """The time of its last line."""
     origin: float | None = None
@@ -82,17 +41,22 @@ class _SessionUsage:
     forked: bool = False
     mixed: bool = False
     """Some responses were fast, batched or kept in the US, so the totals cannot be priced by their tokens."""
+    interrupted: bool = False
+    side_requests: bool = False
+    subagents: set[str] = field(default_factory=set)
+    """The ids of those that it started."""
     refusals: Refusals = field(default_factory=Refusals)
+
+    def is_in_totals(self, response: Response) -> bool:
+        return bool(self.totals) and not (self.resumed and (response.time or "") >= self.resumed)
 
 
 @dataclass
 class Spending:
     responses: list[Usage] = field(default_factory=list)
+    """If some tokens are missing, one of these is `cut`, so that their cost is a lower bound."""
     sessions: int = 0
-    open: int = 0
-    """Sessions with no final totals. Only those totals count titles, compactions and web searches."""
-    cut_short: int = 0
-    """Streams that end with no result."""
+    gaps: set[Gap] = field(default_factory=set)
     may_hold_refusals: bool = False
     """Some totals may include requests that were refused, and not billed."""
     damaged: dict[Path, int] = field(default_factory=dict)
@@ -109,7 +73,10 @@ def spending_at(path: Path) -> Spending:
         files = [file for file in files if file.is_file() and not file.name.endswith(".meta.json")]
     else:
         files = [path, *subagent_files(path)]
-    spending = _spending(sorted(files, key=lambda file: (file.name.startswith("agent-"), file)))
+    reader = _SpendingReader()
+    for file in sorted(files, key=lambda file: (file.name.startswith("agent-"), file)):
+        reader.read(file)
+    spending = reader.finish()
     if not spending.sessions:
         raise InputError(
             f"{path} {'holds no' if path.is_dir() else 'is not a'} readable Claude Code transcript. Give a "
@@ -118,129 +85,134 @@ def spending_at(path: Path) -> Spending:
     return spending
 
 
-def subagent_files(session: Path) -> list[Path]:
-    return sorted((session.parent / session.stem / "subagents").rglob("agent-*.jsonl"))
+class _SpendingReader:
+    def __init__(self) -> None:
+        self._spending = Spending()
+        self._sessions: defaultdict[str, _SessionUsage] = defaultdict(_SessionUsage)
+        self._found: list[list[Response]] = []
+        self._subagents_read: set[str | None] = set()
+        self._charged: set[int] = set()
 
-
-def _spending(files: Iterable[Path]) -> Spending:
-    spending = Spending()
-    accounts: defaultdict[str, _SessionUsage] = defaultdict(_SessionUsage)
-    for file in files:
-        lines = JsonLines(file, _Line)
-        is_transcript = _read(lines, accounts)
-        if is_transcript and any(kind in ("assistant", *_TOTAL_LINES) for kind in lines.unread):
+    def read(self, file: Path) -> None:
+        lines = JsonLines(file, CostLine)
+        is_transcript = self._read(lines)
+        if is_transcript and any(kind in ("assistant", *TOTAL_LINES) for kind in lines.misfits):
             raise InputError(
                 f"{file} has token counts that are not as Claude Code writes them, so its cost is unknown. "
                 "Give the file as it was first saved, or upgrade Xolo."
             )
-        if not is_transcript:
-            spending.ignored.append(file)
-        elif damaged := lines.unread.count(None):
-            spending.damaged[file] = damaged
+        damaged = sum(map(may_be_a_response, lines.fragments))
+        if damaged and (is_transcript or file.suffix == ".jsonl"):
+            self._spending.damaged[file] = damaged
+        elif not is_transcript:
+            self._spending.ignored.append(file)
 
-    responses: dict[str, Usage] = {}
-    origins: set[float | None] = set()
-    for account in sorted(accounts.values(), key=lambda account: account.forked):
-        unfinished = {id: usage for id, usage in account.streamed.items() if id not in account.responses}
+    def finish(self) -> Spending:
+        spending = self._spending
+        for response, holders in without_copies(self._found):
+            for id in holders:
+                self._sessions[id].responses.append(response)
+        origins: set[float | None] = set()
+        for session in sorted(self._sessions.values(), key=lambda session: session.forked):
+            self._charge(session, inherits=session.origin in origins)
+            origins |= {session.origin} - {None}
+        spending.sessions = len(self._sessions)
+        if spending.gaps or spending.damaged:
+            model = next((usage.model for usage in spending.responses), "unnamed model")
+            spending.responses.append(Usage(model=model, cut=True))
+        return spending
+
+    def _read(self, lines: JsonLines[CostLine]) -> bool:
+        """Returns whether the file is a transcript."""
+        path, session, named = lines.path, None, subagent_name(lines.path)
+        conversations: defaultdict[object, Conversation] = defaultdict(Conversation)
+        for number, line in enumerate(lines):
+            message, id = line.message, line.session_id or line.stream_id
+            conversation = conversations[line.is_sidechain and (line.agent_id or SUBAGENT)]
+            if line.type == "user":
+                conversation.answer()
+            if line.type in TOTAL_LINES and (line.model_usage is not None or line.usage):
+                _add_totals(session := self._sessions[id or str(path)], line, path)
+            elif line.type == "assistant" and isinstance(message, CostMessage) and (message.usage or id):
+                _note(session := self._sessions[id or str(path)], line, path)
+                subagent = named or (line.attribution_agent or SUBAGENT if line.is_sidechain else None)
+                response = line.response(message, id or str(path), f"{path}:{number}", subagent)
+                self._subagents_read |= {line.agent_id, path.stem.removeprefix("agent-")}
+                if message.model == SYNTHETIC:
+                    continue
+                if line.stream_id and not line.session_id and not response.stop_reason:
+                    session.streamed[response.id] = response.usage
+                else:
+                    conversation.add(response)
+            elif line.type in ("user", "system", "ai-title") and id:
+                _note(session := self._sessions[id], line, path)
+        for conversation in conversations.values():
+            self._found += conversation.responses()
+        return session is not None
+
+    def _charge(self, session: _SessionUsage, *, inherits: bool) -> None:
+        spending = self._spending
+        own = [response for response in session.responses if id(response) not in self._charged]
+        self._charged.update(map(id, own))
+        spending.responses += _usages(own)
         # A fork's totals include its parent's, so they are skipped if the parent was counted.
-        repeats = account.origin in origins or not responses.keys().isdisjoint(account.responses)
-        if account.totals and not repeats:
-            counted = (usage for id, usage in account.responses.items() if id not in account.later)
-            for unrecorded in unrecorded_usage(account.totals, counted, mixed=account.mixed):
-                if not account.refusals.explain(unrecorded):
-                    spending.responses.append(unrecorded)
-                    spending.may_hold_refusals |= account.refusals.may_be_in(unrecorded)
-        origins |= {account.origin} - {None}
-        spending.sessions += 1
-        spending.cut_short += bool(unfinished)
-        spending.open += bool(account.later or (account.responses and not account.totals))
-        responses = _merged(_merged(responses, account.responses), unfinished)
-    spending.responses[:0] = responses.values()
-    return spending
+        repeats = inherits or len(own) < len(session.responses)
+        unrecorded = None if repeats else self._charge_totals(session)
+        closed = unrecorded is not None and all(map(session.is_in_totals, own))
+
+        # Some versions leave a subagent's final count out of its file, but add it to the totals. Nothing
+        # has the count of a response that was interrupted.
+        made_up = {usage.model for usage in unrecorded or () if usage.output and not session.interrupted}
+        for usage in (response.usage for response in own if not response.counted):
+            if not (closed and usage.subagent and any(map(usage.model.startswith, made_up))):
+                spending.gaps.add("uncounted")
+                spending.responses.append(Usage(model=usage.model, subagent=usage.subagent, cut=True))
+        if own and not closed and session.side_requests:
+            spending.gaps.add("side_requests")
+        if own and not closed and session.subagents - self._subagents_read:
+            spending.gaps.add("subagent_file")
+        recorded = {response.id for response in session.responses}
+        if unfinished := [usage for id, usage in session.streamed.items() if id not in recorded]:
+            spending.gaps.add("no_result")
+            spending.responses += unfinished
+
+    def _charge_totals(self, session: _SessionUsage) -> list[Usage] | None:
+        """Charges what only the totals show, and returns it. None if there are no totals to go by."""
+        recorded = list(_usages(filter(session.is_in_totals, session.responses)))
+        mixed = session.mixed or any(response.usage.terms for response in session.responses)
+        unrecorded = unrecorded_usage(session.totals, recorded, mixed=mixed) if session.totals else None
+        for usage in unrecorded or ():
+            if not session.refusals.explain(usage):
+                self._spending.responses.append(usage)
+                self._spending.may_hold_refusals |= session.refusals.may_be_in(usage)
+        if unrecorded is None and size_of(session.totals) > size_of(recorded):
+            self._spending.gaps.add("uncounted")
+        return unrecorded
 
 
-def _read(lines: JsonLines[_Line], accounts: defaultdict[str, _SessionUsage]) -> bool:
-    """Returns whether the file is a transcript."""
-    path, account = lines.path, None
-    unnamed, saved = str(path), datetime.datetime.fromtimestamp(path.stat().st_mtime, datetime.UTC).date()
-    for number, line in enumerate(lines):
-        message, session = line.message, line.session_id or line.stream_id
-        if line.type in _TOTAL_LINES and (line.model_usage is not None or line.usage):
-            account = accounts[session or unnamed]
-            _add_totals(account, line, path, _day((account.latest or "")[:10]) or saved)
-        elif line.type == "assistant" and isinstance(message, _Message) and message.usage:
-            account = accounts[session or unnamed]
-            _note_time(account, line, path)
-            if message.model != SYNTHETIC:
-                _response(account, line, message, message.usage, message.id or f"{path}:{number}")
-        elif line.type in ("user", "system") and session:
-            account = accounts[session]
-            _note_time(account, line, path)
-            if line.subtype in NOTICES and (model := line.original_model or line.stream_model):
-                account.refusals.add(model, line.api_refusal_category or line.stream_category)
-    return account is not None
-
-
-def _add_totals(account: _SessionUsage, line: _Line, path: Path, day: datetime.date) -> None:
+def _add_totals(session: _SessionUsage, line: CostLine, path: Path) -> None:
     usage = line.usage or ApiUsage()
+    day = day_of(session.latest) or datetime.datetime.fromtimestamp(path.stat().st_mtime, datetime.UTC).date()
     totals = totals_of(line.model_usage or {}, usage, day, guessed=line.has_unknown_model_cost)
-    account.mixed |= bool(usage.terms)
-    account.origin = line.start_time or account.origin
-    account.streamed.clear()
-    if size_of(totals) >= size_of(account.totals):
-        account.totals, account.totals_file, account.resumed = totals, path, None
-        account.later.clear()
+    session.mixed |= bool(usage.terms)
+    session.origin = line.start_time or session.origin
+    session.streamed.clear()
+    if size_of(totals) >= size_of(session.totals):
+        session.totals, session.totals_file, session.resumed = totals, path, None
 
 
-def _note_time(account: _SessionUsage, line: _Line, path: Path) -> None:
-    account.latest = line.timestamp or account.latest
-    if account.resumed is None and account.totals_file is path:
-        account.resumed = line.timestamp
+def _note(session: _SessionUsage, line: CostLine, path: Path) -> None:
+    session.latest = line.timestamp or session.latest
+    if session.resumed is None and session.totals_file is path:
+        session.resumed = line.timestamp
+    session.forked |= line.request_session_id not in (None, line.session_id)
+    session.interrupted |= line.interrupted_message_id is not None
+    session.side_requests |= line.shows_side_request
+    if subagent := line.subagent_started:
+        session.subagents.add(subagent)
+    if line.subtype in NOTICES and (model := line.original_model or line.stream_model):
+        session.refusals.add(model, line.api_refusal_category or line.stream_category)
 
 
-def _response(account: _SessionUsage, line: _Line, message: _Message, counts: _Usage, id: str) -> None:
-    day = _day(line.timestamp[:10]) if line.timestamp else None
-    usage = _usage(counts, message.model or "unnamed model", day, SUBAGENT if line.is_sidechain else None)
-    if usage.terms:
-        account.mixed = True
-    if line.stream_id and not line.session_id and message.stop_reason is None:
-        account.streamed[id] = usage
-        return
-    if line.request_session_id not in (None, line.session_id):
-        account.forked = True
-    parts = [(id, usage)]
-    for number, part in enumerate(counts.iterations or ()):
-        if part.type in _BILLED_APART:
-            parts.append((f"{id}:{number}", part.usage(part.model or usage.model, day, part.type)))
-    for id, usage in parts:
-        _keep(account.responses, id, usage)
-        if account.resumed and (line.timestamp or "") >= account.resumed:
-            account.later.add(id)
-
-
-@lru_cache(maxsize=4096)
-def _usage(counts: _Usage, model: str, day: datetime.date | None, subagent: str | None) -> Usage:
-    """Cached so that responses with equal counts share one object, which saves memory."""
-    return counts.usage(model, day, subagent)
-
-
-def _keep(responses: dict[str, Usage], id: str, usage: Usage) -> None:
-    """Keeps the highest count for a response: early lines are partial, and a fork's copy may be zero."""
-    if id not in responses or usage.output >= responses[id].output:
-        responses[id] = usage
-
-
-def _merged(one: dict[str, Usage], other: dict[str, Usage]) -> dict[str, Usage]:
-    if not one:
-        return other  # a single long session is not copied
-    for id, usage in other.items():
-        _keep(one, id, usage)
-    return one
-
-
-@cache
-def _day(text: str) -> datetime.date | None:
-    try:
-        return datetime.date.fromisoformat(text)
-    except ValueError:
-        return None
+def _usages(responses: Iterable[Response]) -> Iterator[Usage]:
+    return (usage for response in responses for usage in (response.usage, *response.billed_apart))

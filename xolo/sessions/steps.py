@@ -9,19 +9,18 @@ import msgspec
 from xolo.model.transcript import Kind, Step
 from xolo.sessions import markup
 from xolo.sessions.calls import PLAN_TOOL, QUESTION_TOOL, step_of
-from xolo.sessions.lines import SYNTHETIC, ContentBlock, Message, SessionLine
+from xolo.sessions.lines import SYNTHETIC, UNTIMED, ContentBlock, Message, SessionLine
 
 API_ERROR = "API error"
 """The `tool` of a notice step that reports an API error."""
 _TURN_ENDS = ("end_turn", "stop_sequence", "max_tokens", "refusal")
 # Only these hooks count as instructions. A tool's hook may just echo the agent's own call.
 _HOOKS_THAT_INSTRUCT = ("SessionStart", "UserPromptSubmit")
-_UNTIMED = datetime.datetime.fromtimestamp(0, datetime.UTC)
 
 
 class Event(NamedTuple):
     step: Step
-    at: datetime.datetime = _UNTIMED
+    at: datetime.datetime = UNTIMED
     cue: str = ""
     """Text that the user or the harness gave the agent here. Never stored, as it may be private."""
     before: str | None = None
@@ -37,10 +36,12 @@ class StepReader:
         self._calling: str | None = None
         self._together: list[ContentBlock] = []
         """The calls so far of the response that is calling."""
+        self._unanswered = False
+        """A call has been made, and no result has come since."""
         self._local_command = False
         self._invoked = False
         self._prompted = False
-        self._now = _UNTIMED
+        self._now = UNTIMED
 
     def steps(self, line: Mapping[str, Any]) -> list[Step]:
         """The steps that one line of a stream completes. An unknown kind of line gives none."""
@@ -50,12 +51,17 @@ class StepReader:
             return []
 
     def read(self, line: SessionLine) -> list[Event]:
-        self._now = line.timestamp.astimezone(datetime.UTC) if line.timestamp else self._now
+        self._now = line.time if line.timestamp else self._now
         match line:
             case SessionLine(type="assistant", message=Message() as message):
                 events = list(self._assistant(line, message))
             case SessionLine(type="user", message=Message() as message):
                 events = list(self._user(line, message))
+            case SessionLine(type="attachment", attachment={"type": str(kind), "hookName": str(name), **run}):
+                text = markup.text_in(run.get("content") or run.get("stderr"))
+                events = [_hook(name, text, failed=kind.endswith("error"), subagent=line.subagent)]
+            case SessionLine(type="system", subtype="stop_hook_summary") if line.hook_count:
+                events = [*self.close(), _hook("Stop", "", failed=False)]
             case SessionLine(type="attachment", attachment=dict(attachment)) if not line.subagent:
                 events = list(self._attachment(attachment))
             case SessionLine(type="system", subtype="hook_response"):
@@ -68,7 +74,7 @@ class StepReader:
                 events = self.close(turn_ended=not line.is_error)
             case _:
                 events = []
-        return [event._replace(at=self._now) if event.at is _UNTIMED else event for event in events]
+        return [event._replace(at=self._now) if event.at is UNTIMED else event for event in events]
 
     def close(self, *, turn_ended: bool = True) -> list[Event]:
         """Releases the held text: as a reply if it ended the turn, otherwise as a remark."""
@@ -78,7 +84,9 @@ class StepReader:
         at, message, _ = held[-1]
         # A stream never gives the reason for stopping.
         ended = message.stop_reason in _TURN_ENDS or (message.stop_reason is None and turn_ended)
-        kind: Kind = "reply" if ended and (message.id is None or message.id != self._calling) else "remark"
+        # Some gateways say that the turn has ended even in a response that calls a tool.
+        calls = self._unanswered and message.id is not None and message.id == self._calling
+        kind: Kind = "reply" if ended and not calls else "remark"
         return [Event(Step(kind, "\n\n".join(text for *_, text in held)), at)]
 
     def _assistant(self, line: SessionLine, message: Message) -> Iterator[Event]:
@@ -94,7 +102,7 @@ class StepReader:
             elif block.type == "tool_use":
                 if who is None:
                     self._together = [*self._together, block] if self._calling == message.id else [block]
-                    self._calling = message.id
+                    self._calling, self._unanswered = message.id, True
                     yield from self.close(turn_ended=False)
                 self._calls[block.id] = block
                 yield Event(step_of(block, self._together, who))
@@ -111,6 +119,7 @@ class StepReader:
         said = markup.classify(text := "\n".join(texts))
         if line.subagent is None:
             yield from self.close(turn_ended=not results and said.kind != "interruption")
+            self._unanswered = False
         for block in results:
             yield from self._result(line, block)
         if line.subagent or line.is_compact_summary or not texts:
@@ -173,7 +182,7 @@ class StepReader:
                 if attachment.get("origin", {"kind": "human"}) in ({"kind": "human"}, None):
                     yield from self.close(turn_ended=False)
                     yield from self._user_text(markup.classify(markup.text_in(prompt)))
-            case {"type": "instructions"}:
+            case {"type": "instructions" | "nested_memory" | "relevant_memories"}:
                 cue = "\n\n".join(markup.instructions_in(attachment).values())
                 yield Event(Step("notice", "Standing instructions were loaded."), cue=cue)
             # After a compaction, files that the agent chose to read are attached in the same way.
@@ -181,9 +190,6 @@ class StepReader:
                 yield Event(Step("notice", "The user attached a file."), cue=cue)
             case {"type": "selected_lines_in_ide", "content": str(cue)}:
                 yield Event(Step("notice", "The user selected lines in an editor."), cue=cue)
-            case {"type": str(kind), "hookName": str(name)}:
-                text = markup.text_in(attachment.get("content") or attachment.get("stderr"))
-                yield _hook(name, text, failed=kind.endswith("error"))
 
 
 def _answers(outcome: Any) -> Iterator[Event]:
@@ -196,6 +202,6 @@ def _answers(outcome: Any) -> Iterator[Event]:
             yield Event(Step("prompt", text, tool=QUESTION_TOOL), cue=typed)
 
 
-def _hook(name: str, text: str, *, failed: bool) -> Event:
+def _hook(name: str, text: str, *, failed: bool, subagent: str | None = None) -> Event:
     cue = text if name.startswith(_HOOKS_THAT_INSTRUCT) else ""
-    return Event(Step("hook", text.strip(), tool=name, failed=failed), cue=cue)
+    return Event(Step("hook", text.strip(), tool=name, failed=failed, subagent=subagent), cue=cue)

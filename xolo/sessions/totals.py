@@ -1,7 +1,7 @@
 """Claude Code's running totals by model: in a `result`, and in a session file's `cost-state` line."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cache
 
@@ -64,12 +64,15 @@ def size_of(totals: Iterable[Usage]) -> int:
     return sum(sum(counts_of(total)) for total in totals)
 
 
-def unrecorded_usage(totals: Iterable[Usage], responses: Iterable[Usage], *, mixed: bool) -> Iterator[Usage]:
-    """The usage in the totals that these responses do not account for, by model."""
+def unrecorded_usage(
+    totals: Iterable[Usage], responses: Iterable[Usage], *, mixed: bool
+) -> list[Usage] | None:
+    """The usage in the totals that these responses do not account for, by model. None if unknown."""
     # Totals use the requested model name, and responses the name that answered, which may add a date.
     counted, recorded = _by_model(totals), _by_model(responses)
     if not recorded.keys() <= counted.keys():
-        return  # a gateway renamed a model, so its responses would be counted twice
+        return None  # a gateway renamed a model, so its responses would be counted twice
+    unrecorded = []
     for model, parts in counted.items():
         known = recorded.get(model, [])
         extra = {name: max(_sum_of(name, parts) - _sum_of(name, known), 0) for name in _COUNTS}
@@ -81,7 +84,9 @@ def unrecorded_usage(totals: Iterable[Usage], responses: Iterable[Usage], *, mix
         rest = (
             max(sum(figures) - paid, Decimal(0)) if paid is not None and len(figures) == len(sums) else None
         )
-        yield replace(parts[0], **extra, summed=Summed(rest, mixed=mixed or any(s.mixed for s in sums)))
+        summed = Summed(rest, mixed=mixed or any(each.mixed for each in sums))
+        unrecorded.append(replace(parts[0], **extra, summed=summed))
+    return unrecorded
 
 
 def _by_model(usages: Iterable[Usage]) -> dict[str, list[Usage]]:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from xolo.model.run import Cost, Run
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import price, repriced, total
-from xolo.reporting.figures import tokens
+from xolo.reporting.figures import at_least, tokens
 from xolo.reporting.terminal.layout import Screen, styled, table
 from xolo.sessions.caveats import spending_notes, unpriced_notes
 from xolo.sessions.spending import Spending
@@ -37,12 +37,8 @@ def costs_of_spending(spending: Spending) -> CostBreakdown:
     parts = {model: price(responses) for model, responses in sorted(by_model.items())}
     cost = total(parts.values())
     notes = spending_notes(spending, cost)
-    if spending.cut_short:
-        at_least = total(part for part in parts.values() if not part.unpriced)
-        notes.append(
-            f"A stream ends with no result, so its output is not known: the cost is at least "
-            f"{_dollars(at_least)}. The session's own file, under ~/.claude/projects, has the rest."
-        )
+    if "no_result" in spending.gaps:
+        notes.append(f"The cost is {_dollars(total(part for part in parts.values() if not part.unpriced))}.")
         parts = {model: replace(part, cost_usd=None) for model, part in parts.items()}
         cost = replace(cost, cost_usd=None)
     return CostBreakdown(count(spending.sessions, "session"), "model", parts, cost, notes)
@@ -73,4 +69,4 @@ def costs_screen(breakdown: CostBreakdown) -> Screen:
 
 
 def _dollars(cost: Cost) -> str:
-    return "unknown" if cost.cost_usd is None else f"${cost.cost_usd:,.6f}"
+    return "unknown" if cost.cost_usd is None else at_least(f"${cost.cost_usd:,.6f}", cost.lower_bound)
