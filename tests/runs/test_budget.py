@@ -60,7 +60,23 @@ def test_a_retry_does_not_spend_again_what_was_too_little(sweeps):
     assert compare(sweeps, 30, 30, "--budget", 0.2)["spent_usd"] == 0.2
     again = compare(sweeps, 30, 30, "--budget", 0.2)
     assert (again["spent_usd"], "more than the $0.20" in again["stopped"]) == (0, True)
+    assert again["stopped"] in compare(sweeps, 30, 30, "--budget", 0.2, "--dry-run")["notes"][-1]
     assert compare(sweeps, 30, 30, "--budget", 0.3)["scored"] == 1
+
+
+@pytest.mark.parametrize("mistyped", [False, True])
+def test_a_run_cut_short_at_a_wrong_price_is_tried_again_at_the_right_one(sweeps, mistyped):
+    def set_price(output):
+        prices_file().parent.mkdir(parents=True, exist_ok=True)
+        rates = f"input = 1\noutput = {output}\ncache_read = 1\ncache_write_5m = 1"
+        prices_file().write_text(f'["mystery-1"]\n{rates}', encoding="utf-8")
+
+    if mistyped:
+        set_price(1000)
+    script = " | ".join(["pay mystery-1"] * 150)
+    assert sweeps.run(script, "--model", "mystery-1").json["scored"] == 0
+    set_price(10)
+    assert sweeps.run(script, "--model", "mystery-1").json["scored"] == 1
 
 
 def test_one_dear_seed_is_not_cut_short_on_every_retry(sweeps):
@@ -97,6 +113,11 @@ def test_max_cost_ends_a_run_as_a_limit_even_if_the_budget_ends_with_it(sweeps):
     [run] = result.json["runs"]
     assert (result.exit_code, run["status"], run["score"], run["cost_usd"]) == (0, "limit", 0, 0.03)
     assert run["arm"].endswith("up to $0.03")
+
+
+def test_the_response_that_passes_max_cost_does_not_cut_another_run_short(sweeps):
+    result = sweeps.run(paying(9), "--repeats", 4, "--max-cost", 0.041, "--budget", 0.164)
+    assert [run["status"] for run in result.json["runs"]] == ["limit"] * 3
 
 
 def test_max_cost_is_part_of_the_arm_however_it_is_given(sweeps):

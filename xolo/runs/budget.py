@@ -16,6 +16,8 @@ from xolo.text.numbers import dollars
 
 # Set aside for a run whose cost is not yet known. Under any usual budget, such a run is thus made alone.
 _UNKNOWN_COST = Decimal(50)
+# The response that takes a run past its --max-cost is paid for too.
+_WITH_LAST_RESPONSE = Decimal("1.25")
 _CAP_IT = " Or give --max-cost, which ends each run at that cost and scores its work so far."
 
 
@@ -145,7 +147,7 @@ class Budget:
             amount = _UNKNOWN_COST
         if (so_far := max([self.estimates.cut_short_at(spec), *same_arm.values()])) > amount:
             amount = 2 * so_far  # it has outgrown every finished run, so take it to be halfway
-        return min(amount, spec.arm.max_cost or amount)
+        return min(amount, spec.arm.max_cost * _WITH_LAST_RESPONSE) if spec.arm.max_cost else amount
 
 
 def _no_price(model: str) -> str:

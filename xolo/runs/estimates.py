@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from decimal import Decimal
 
-from xolo.model.run import FINISHED, Cost, Run
+from xolo.model.run import FINISHED, Run
 from xolo.model.spec import Spec
 from xolo.model.transcript import Usage
-from xolo.pricing.cost import at_dearest_rates
+from xolo.pricing.cost import at_dearest_rates, price_if_possible
 
 
 class Estimates:
@@ -25,7 +25,7 @@ class Estimates:
     def learn(self, run: Run) -> None:
         if run.cost.cost_usd is None and not self._cautious:
             return
-        spec, amount = run.spec, _budgeted_cost(run.cost)
+        spec, amount = run.spec, _cost_today(run)
         for group in (spec.identity, spec.arm_hash, _same_settings(spec), _same_model(spec)):
             self._dearest[group] = max(self._dearest[group], amount)
             if run.status in FINISHED:
@@ -60,17 +60,20 @@ def _same_settings(spec: Spec) -> Hashable:
 
 
 def _same_model(spec: Spec) -> Hashable:
-    return spec.arm.agent, spec.arm.model, spec.books.level
+    return spec.arm.agent, spec.arm.model, spec.books.level, spec.endpoint
 
 
-def _budgeted_cost(cost: Cost) -> Decimal:
-    if cost.cost_usd is not None:
+def _cost_today(run: Run) -> Decimal:
+    """The user may have added or corrected a price since. With none, it counts at the dearest rates."""
+    cost = run.cost
+    if cost.cost_usd is not None and not cost.own_prices:
         return cost.cost_usd
     tokens = Usage(
-        model="",
+        model=cost.unpriced[0] if cost.unpriced else run.spec.arm.model or "",
         input=cost.input_tokens,
         output=cost.output_tokens,
         cache_read=cost.cache_read_input_tokens,
         cache_write_5m=cost.cache_creation_input_tokens,
     )
-    return at_dearest_rates(tokens)
+    priced = price_if_possible([tokens]).cost_usd
+    return at_dearest_rates(tokens) if priced is None else priced

@@ -7,7 +7,7 @@ from msgspec import Struct
 from generator.errors import XoloError
 from xolo.model.run import sum_if_known
 from xolo.model.spec import Job
-from xolo.runs.budget import check_prices
+from xolo.runs.budget import Budget, check_prices
 from xolo.runs.estimates import Estimates
 from xolo.runs.executors.protocol import Executor
 from xolo.runs.schedule import Schedule, check_arms
@@ -53,5 +53,10 @@ def forecast(schedule: Schedule, store: Store, executor: Executor, budget: Decim
         runs.append(
             Planned(spec.identity, labels[spec.arm_hash], spec.books.seed, spec.repeat, done, estimate)
         )
+    first = next((job.spec for job in schedule.jobs if job.spec.identity not in finished), None)
+    money = Budget(budget)
+    money.estimates = Estimates(earlier, cautious=True)
+    if first and not money.has_room_for(first):
+        notes.append(f"A real run would stop here: {money.shortfall(first)}")
     total = sum_if_known([run.estimate_usd for run in runs])
     return Forecast(runs, total, list(dict.fromkeys(notes)))

@@ -31,7 +31,7 @@ def forecast_screen(plan: Forecast, budget: Decimal, *, may_stop: bool = False) 
 def forecast_sentence(plan: Forecast, budget: Decimal) -> str:
     left = count(sum(not run.finished for run in plan.runs), "run")
     if plan.estimate_usd is None:
-        likely = "The cost is unknown until a run like each has finished: try one seed first."
+        likely = "The cost is unknown until a run like each has finished, so those are made first."
     else:
         likely = f"Going by earlier runs, that should cost {dollars(plan.estimate_usd)}."
     short = ", so the sweep would stop early" if (plan.estimate_usd or 0) > budget else ""
