@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from generator.errors import InputError, XoloError
-    from xolo.api import compare, dataframe, generate, grade, run
+    from xolo.api import ablate, compare, dataframe, generate, grade, run
     from xolo.inputs.workspace import Workspace
     from xolo.model.grade import Grade
     from xolo.model.run import Run
     from xolo.model.spec import Arm
+    from xolo.reporting.ablation.ranking import Ablation
     from xolo.reporting.comparison import Comparison
 
 __all__ = [
+    "Ablation",
     "Arm",
     "Comparison",
     "Grade",
@@ -20,6 +22,7 @@ __all__ = [
     "Run",
     "Workspace",
     "XoloError",
+    "ablate",
     "compare",
     "dataframe",
     "generate",

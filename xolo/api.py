@@ -18,8 +18,11 @@ from xolo.inputs.workspace import Workspace, make_workspace
 from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Arm
+from xolo.reporting.ablation.candidate import candidate_folder, with_candidate
+from xolo.reporting.ablation.ranking import Ablation, ablation_of
 from xolo.reporting.comparison import Comparison, compare_arms, fewest_more_seeds
 from xolo.reporting.fields import columns_of_a_row, row_of
+from xolo.runs.ablation import DEFAULT_SEEDS, plan_ablation
 from xolo.runs.schedule import Schedule, schedule_of
 from xolo.runs.sweep import Progress, Sweep, SweepResult
 from xolo.store.journal import recover
@@ -101,6 +104,17 @@ def compare(
         experiment = experiment_of(list(map(arm_from, given)), _what_to_run(options))
     outcome = _sweep(schedule_of(experiment, stopping_rule=None if all_seeds else fewest_more_seeds), options)
     return compare_arms(outcome.by_arm(), planned=outcome.schedule.runs_per_arm)
+
+
+def ablate(
+    arm: ArmLike | None = None, *, out: str | Path | None = None, **options: Unpack[SweepOptions]
+) -> Ablation:
+    """Rank the parts of a brief and a harness. `out` is a folder for the lean ones, and for the chart."""
+    settings = {"seeds": DEFAULT_SEEDS} | _what_to_run(options)
+    plan = plan_ablation(experiment_of([arm_from(arm or {})], settings))
+    folder = None if out is None else candidate_folder(path_from(out, "a folder's path"), plan)
+    ablation = ablation_of(plan, _sweep(plan.schedule, options).runs)
+    return with_candidate(ablation, plan, folder) if folder and ablation.scored else ablation
 
 
 def dataframe(runs: Run | Iterable[Run] | None = None, *, store: str | Path | None = None) -> "pd.DataFrame":

@@ -14,7 +14,7 @@ from xolo.cli.output import note
 # Each names a module in xolo.cli.commands, which is imported only when that command is needed.
 COMMANDS = [
     *("data", "verify"),
-    *("run", "compare", "score", "grade", "cost"),
+    *("run", "compare", "ablate", "score", "grade", "cost"),
     *("board", "show", "regrade", "report", "export", "doctor"),
 ]
 INTERRUPTED = 130
