@@ -2,26 +2,26 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
 
-from generator.errors import InputError
-from generator.text import decode
-from xolo.files.plain_text import is_binary
-from xolo.grading.formats import text_of
-from xolo.grading.work import Piece
+from xolo.grading.work import Piece, work_of
+from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.transcript import Kind, Step, Usage
+from xolo.reporting.documents import Document, document_of
 from xolo.reporting.wording import phrase
 from xolo.review.autopsy import Diagnosis, autopsy
 from xolo.review.disclosure import Disclosure
 from xolo.store.runs import Store
 
 WHOLE = sys.maxsize
+ALARMS_QUOTED = 5
+"""On a page."""
 SPOKEN: tuple[Kind, ...] = ("prompt", "plan", "reply")
 """The conversation between owner and agent. It has its own size limit, apart from tools' output."""
-LARGEST_PREVIEWED = 200_000
 
 
 class ShownStep(Struct, frozen=True, omit_defaults=True):
@@ -45,7 +45,16 @@ class ShownStep(Struct, frozen=True, omit_defaults=True):
 class ShownFile(Struct, frozen=True):
     name: str
     size: int
-    text: str
+
+
+class ShownWork(Struct, frozen=True):
+    """A reply, a plan or a file."""
+
+    source: str
+    """As a stored quote names it. It may hold a record, so it is never shown."""
+    title: str
+    is_file: bool
+    document: Document
     cut: int
 
 
@@ -63,6 +72,8 @@ class RunDetails(Struct, frozen=True, kw_only=True):
     steps_cut: int
     files: list[ShownFile]
     files_cut: int
+    work: list[ShownWork]
+    """The replies and plans in order, and then the files."""
     denials: list[Denial]
     autopsy: list[Diagnosis]
 
@@ -77,7 +88,8 @@ class SizeLimits(Struct, frozen=True, kw_only=True):
     """Characters, for all prompts, plans and replies together."""
     other: int
     """Characters, for all other steps together."""
-    in_files: int
+    work: int
+    """Characters, for all of `RunDetails.work` together."""
     steps: int
     """Past this many, only prompts, plans, replies and the steps that the autopsy cites are kept."""
     files: int
@@ -92,25 +104,38 @@ def details_of(
     if run.grade:
         diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal, harness=evidence.harness)
     kept = _shown_steps(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
-    names = list(evidence.files)[: sizes.files]
-    files = []
-    for name in names:
-        data = evidence.files[name]
-        text, cut = (
-            _clipped(_preview(name, data), sizes.in_files // len(names)) if sizes.in_files else ("", 0)
-        )
-        files.append(ShownFile(shown.text(name), len(data), shown.work(text), cut))
+    files = dict(islice(evidence.files.items(), sizes.files))
+    work = work_of(evidence.transcript, files) if sizes.work else []
     return RunDetails(
         masked=shown.masked,
         program=evidence.transcript.program,
         responses=evidence.transcript.responses,
         steps=kept,
         steps_cut=len(steps) - len(kept),
-        files=files,
+        files=[ShownFile(shown.text(name), len(data)) for name, data in files.items()],
+        work=_shown_work(work, run.grade, sizes.work, shown),
         files_cut=len(evidence.files) - len(files),
         denials=_denials(steps, shown),
         autopsy=diagnoses,
     )
+
+
+def _shown_work(work: Sequence[Piece], grade: Grade | None, size: int, shown: Disclosure) -> list[ShownWork]:
+    quotes = [quote for verdict in grade.verdicts for quote in verdict.quotes] if grade else []
+    quotes += [alarm.quote for alarm in grade.false_alarms[:ALARMS_QUOTED]] if grade else []
+    pieces = sorted(work, key=lambda piece: isinstance(piece.content, bytes))
+    documents = [document_of(each, {q.place for q in quotes if q.source == each.source}) for each in pieces]
+    limit = _length_limit([len(document.text) for document in documents], size)
+    kept = []
+    for piece, document in zip(pieces, documents, strict=True):
+        text, cut = _clipped(document.text, limit)
+        lines = {place: line for place, line in document.lines.items() if line <= text.count("\n") + 1}
+        masked, is_file = (
+            document._replace(text=shown.work(text), lines=lines),
+            isinstance(piece.content, bytes),
+        )
+        kept.append(ShownWork(piece.source, shown.text(piece.source), is_file, masked, cut))
+    return kept
 
 
 def _shown_steps(
@@ -157,15 +182,6 @@ def _clipped(text: str, limit: int) -> tuple[str, int]:
     end = text.rfind("\n", limit // 2, limit)
     end = end if end > 0 else max(0, text.rfind(" ", 0, limit))
     return text[:end], len(text) - end
-
-
-def _preview(name: str, data: bytes) -> str:
-    if not is_binary(data):
-        return decode(data)
-    try:
-        return text_of(Piece(name, data)) if len(data) <= LARGEST_PREVIEWED else ""
-    except InputError:
-        return ""
 
 
 def _denials(steps: Sequence[Step], shown: Disclosure) -> list[Denial]:

@@ -74,6 +74,11 @@ def mean(value: float | None) -> str:
     return NONE if value is None else f"{value:,.1f}"
 
 
+def tally(arm: Summary, value: float | None) -> str:
+    """One of an arm's means. A single run's is a whole number."""
+    return f"{value:,.0f}" if arm.scored == 1 and value is not None else mean(value)
+
+
 def percent(rate: float | None) -> str:
     """Never rounded to 100% or 0%: 0.999 is shown as 99%, and 0.001 as 1%."""
     if rate is None:

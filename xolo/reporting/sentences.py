@@ -1,8 +1,10 @@
-"""What is said of one run beside its score, the same in the terminal and on a page."""
+"""What is said of a run or an attempt beside its score, the same in the terminal and on a page."""
 
 from traps.catalogue import TRAPS
 from xolo.model.grade import Grade, Verdict
 from xolo.model.run import Run
+from xolo.reporting import figures
+from xolo.reporting.statistics.summary import Summary
 from xolo.reporting.wording import phrase
 
 
@@ -24,12 +26,33 @@ def phase(name: str) -> tuple[str, str]:
 
 def revenue(grade: Grade) -> str:
     """What the verdict on the revenue means, with the true totals if this grade was shown with them."""
+    return f"{phrase('revenue', grade.revenue)} {true_totals(grade)}".strip() if grade.revenue else ""
+
+
+def true_totals(grade: Grade) -> str:
     totals = ", ".join(f"{name} MXN {amount:,.2f}" for name, amount in grade.true_totals)
-    meaning = phrase("revenue", grade.revenue) if grade.revenue else ""
-    return f"{meaning} {phrase('revenue', 'totals', totals=totals)}" if totals else meaning
+    return totals and phrase("revenue", "totals", totals=totals)
 
 
 def told(run: Run) -> str:
     """Empty if the instructions named no kind of trap, or were not kept."""
     named = phrase("told", "some", kinds=", ".join(run.told)) if run.told else ""
     return f"{named} {phrase('told', 'list')}" if run.given_the_list else named
+
+
+def score_of(attempt: Summary) -> str:
+    """As in "5 of 7". Only an average has a decimal."""
+    return f"{figures.tally(attempt, attempt.score)} of {attempt.out_of}" if attempt.scored else "not scored"
+
+
+def traps_found(attempt: Summary) -> str:
+    """As in "5 of 7 traps", or "5.3 of 7 traps on average"."""
+    return phrase("result", "mean" if attempt.scored > 1 else "found", score=score_of(attempt))
+
+
+def cost_of(attempt: Summary) -> str:
+    """As in "for $0.42", or "for $0.42 a run"."""
+    if attempt.cost_per_run is None:
+        return phrase("result", "cost_unknown")
+    cost = figures.cost_of(attempt, attempt.cost_per_run)
+    return phrase("result", "cost_each" if attempt.scored > 1 else "cost", cost=cost)

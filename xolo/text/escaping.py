@@ -27,3 +27,8 @@ def fenced(text: str, language: str = "text") -> str:
     """A Markdown code block that nothing in the text can close."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
+
+
+def css_string(text: str) -> str:
+    """A quoted string for a stylesheet. Every character is escaped, so none can end it."""
+    return '"{}"'.format("".join(f"\\{ord(character):06x}" for character in printable(text)))

@@ -1,11 +1,14 @@
+import shutil
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from tests.reporting.made import ALL
 from tests.reporting.stored import BRIEF, key_of, stored
+from traps.catalogue import TRAPS
 from xolo.text.privacy import Privacy
 
 
@@ -28,10 +31,12 @@ def test_it_shows_each_attempt_the_totals_and_what_changed(xolo, store):
     for text in (page, markdown):
         for said in ("Ana Pérez", "claude-sonnet-5-6", "2,800", "60,000", "$0.048", "from default to plan"):
             assert said in text
-        assert f"Score: from 1.0 of {ALL} to 2.0 of {ALL}." in text
-        assert "Found more often: currency." in text
+        assert f"The first attempt found 1 of {ALL} traps, and the last found 2 of {ALL} traps" in text
+        assert "Newly found: currency." in text
+        assert "seeds" not in text  # a single attempt is not told to try more
         assert "auditor" not in text
         assert key_of().traps["transposed"].deposit not in text
+    assert f"Score: from 1 of {ALL} to 2 of {ALL}." in markdown
     assert "<ins>Mind the dollars.</ins>" in page
 
 
@@ -71,6 +76,38 @@ def test_pages_say_when_a_cost_is_only_a_lower_bound(xolo, store):
     page, markdown = handed_in(xolo)
     xolo("report")
     report = Path("reports/report.html").read_text(encoding="utf-8")
-    assert [text.replace("\\", "").count("at least $") for text in (page, markdown, report)] == [4, 3, 4]
+    assert [text.replace("\\", "").count("at least $") for text in (page, markdown, report)] == [5, 4, 5]
     stored(store)
     assert "from 1 word to" in handed_in(xolo)[1]
+
+
+def with_harness(store, found, rules):
+    run = stored(store, found, arm={"harness": "mine"})
+    evidence = replace(store.evidence(run), harness=rules and {"CLAUDE.md": rules})
+    spec = replace(run.spec, harness_hash=f"{len(store.ids())} edits")
+    shutil.rmtree(store.folder_of(run))
+    store.save(replace(run, id=spec.identity, spec=spec), evidence, key_of())
+
+
+def test_the_harness_lines_that_changed_stand_beside_the_change_in_score(xolo, store):
+    with_harness(store, ["duplicate"], "Be brief.\nUse pesos.\n")
+    with_harness(store, ["duplicate", "currency"], "Be brief.\nKnow each figure's <b>unit</b>.\n")
+    with_harness(store, [], None)
+    page, markdown = handed_in(xolo)
+    second, third = BeautifulSoup(page, "lxml").select(".changes")
+    assert (second.select_one("del").text, second.ins.text) == (
+        "Use pesos.",
+        "Know each figure's <b>unit</b>.",
+    )
+    assert f"1 of {ALL} → 2 of {ALL}" in second.text
+    assert "their text was not kept" in third.text
+    assert "```diff\n  Be brief.\n- Use pesos.\n+ Know each" in markdown
+
+
+def test_it_gives_the_revenue_and_says_when_the_list_was_given(xolo, store):
+    store.replace(replace(stored(store, says="Revenue was $99,999,999."), told=tuple(TRAPS)))
+    for text in handed_in(xolo):
+        assert "The one attempt, given the list, found" in text
+        assert ", ".join(TRAPS) in text
+        assert ">wrong<" in text or "| wrong |" in text
+        assert f"{key_of().totals.billed:,.2f}" not in text

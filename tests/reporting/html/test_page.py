@@ -3,9 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
+from msgspec.structs import replace
 
 from tests.reporting.made import ALL
 from tests.reporting.stored import findings, key_of, stored
+from traps.catalogue import TRAPS
 from xolo.inputs.workspace import MARKER
 from xolo.model.transcript import Step
 from xolo.reporting.html import page
@@ -49,13 +52,74 @@ def test_in_a_browser_it_is_self_contained_inert_and_fits_a_phone(xolo, store):
             tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
             assert HOSTILE in tab.inner_text("main")
             assert tab.locator("script").count() == 0
-            assert (
-                tab.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * charts
-            )
+            assert tab.locator("svg").count() == charts
             for width in (360, 1280):
                 tab.set_viewport_size({"width": width, "height": 800})
                 assert tab.evaluate("document.documentElement.scrollWidth") == width
         assert [url for url in requests if not url.startswith("data:")] == [path.as_uri() for path in pages]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_homework_prints_her_name_on_every_page_and_follows_dark_mode_only_on_screen(xolo, store):
+    import pypdfium2
+    from playwright.sync_api import sync_playwright
+
+    for number in range(6):
+        stored(store, brief=f"Brief {number}.\n" * 12)
+    name = 'Ana "</style>" Pérez'
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        tab = browser.new_page(color_scheme="dark")
+        tab.goto(
+            Path(
+                json.loads(xolo("report", "--homework", "--name", name, "--json").stdout)["files"][0]
+            ).as_uri()
+        )
+        pages = [each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(tab.pdf())]
+        red_in_the_ink = "parseInt(getComputedStyle(document.body).color.slice(4))"
+        on_screen = tab.evaluate(red_in_the_ink)
+        tab.emulate_media(media="print")
+        assert on_screen > 128 > tab.evaluate(red_in_the_ink)
+    assert len(pages) > 1
+    assert all(name in each for each in pages)
+    assert "Seed 1" in pages[-1]
+
+
+def parsed(xolo):
+    return BeautifulSoup(html(xolo), "lxml")
+
+
+def test_every_link_has_its_target_and_a_row_links_to_its_runs_by_id(xolo, store):
+    runs = [stored(store, repeat=repeat) for repeat in (1, 2, 3)]
+    whole = parsed(xolo)
+    ids = [each["id"] for each in whole.select("[id]") if not each.find_parent("svg")]
+    assert len(ids) == len(set(ids))
+    assert {link["href"][1:] for link in whole.select("a")} <= set(ids)
+    assert [link.text for link in whole.select(".board a")] == [runs[2].id, runs[1].id, "and 1 more"]
+
+
+@pytest.mark.parametrize("name", ["report.md", "report.csv"])
+def test_a_quote_links_to_its_row_in_a_table(xolo, store, name):
+    invoice = key_of().traps["duplicate"].invoice
+    rows = [("Item", "Note"), *((f"Check {n}", "fine") for n in range(40)), (invoice, "was paid twice")]
+    lines = [",".join(row) if name.endswith("csv") else f"| {' | '.join(row)} |" for row in rows]
+    lines[1:1] = [] if name.endswith("csv") else ["|---|---|"]
+    stored(store, [], files={name: "\n".join(lines).encode()})
+    whole = parsed(xolo)
+    row = whole.select_one(whole.select_one("cite a")["href"]).find_parent("tr")
+    assert [cell.text for cell in row.select("td")] == [invoice, "was paid twice"]
+    assert row.find_parent("details").has_attr("open")
+
+
+def test_it_opens_with_the_result_which_a_script_or_the_list_never_leads(xolo, store):
+    stored(store)
+    assert parsed(xolo).select_one(".result").text == f"The agent found 2 of {ALL} traps, for $0.019."
+    every = list(findings(key_of()))
+    stored(store, every, arm=SCRIPT)
+    store.replace(replace(stored(store, every, brief="The list."), told=tuple(TRAPS)))
+    whole = parsed(xolo)
+    assert f"found 2 of {ALL} traps" in whole.select_one(".result").text
+    assert "given the list" in whole.select(".run > summary")[-1].text
 
 
 def test_a_run_is_told_in_full(xolo, store):

@@ -34,7 +34,7 @@ def command(
 
     run = store.find(name)
     limit = WHOLE if transcript else 0
-    sizes = SizeLimits(spoken=limit, other=limit, steps=limit, files=FILES_LISTED, in_files=0)
+    sizes = SizeLimits(spoken=limit, other=limit, steps=limit, files=FILES_LISTED, work=0)
     spoiler = run.id in spoiling_baselines([run], store.besides([run]), reveal=reveal)
     details = details_of(run, store, sizes, reveal=reveal, spoiler=spoiler)
     if spoiler:

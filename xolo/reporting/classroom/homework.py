@@ -2,24 +2,31 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from xolo.model.run import Cost, Run
+from xolo.model.run import Cost, Evidence, Run
 from xolo.model.spec import BY_HAND
 from xolo.pricing.cost import total
-from xolo.reporting import figures
-from xolo.reporting.board import books_title, runs_by_arm
+from xolo.reporting import figures, sentences
+from xolo.reporting.board import books_title, notes_on, runs_by_arm
+from xolo.reporting.changes import ChangedLine, changes_between
 from xolo.reporting.comparison import compare_arms
 from xolo.reporting.statistics.summary import Summary, summarise
 from xolo.reporting.wording import phrase
+from xolo.review.disclosure import alarms_listed
 from xolo.store.runs import DamagedRunError, Store
-from xolo.text.numbers import count, dollars
+from xolo.text.numbers import count
 
 LONGEST_COMPARED = 3_000
 """In words. Longer briefs are not compared, because that takes quadratic time."""
+HARNESS_LINES = 40
+"""Changed lines shown for one attempt, divided among its files."""
+MIN_LINES_OF_A_FILE = 4
+ALARMS_NAMED = 5
 
 
 class BriefEdit(NamedTuple):
@@ -27,23 +34,56 @@ class BriefEdit(NamedTuple):
     text: str
 
 
+class HarnessEdit(NamedTuple):
+    name: str
+    lines: list[ChangedLine]
+    left_out: int
+
+    @property
+    def as_diff(self) -> str:
+        return "\n".join(f"{line.sign} {line.text}" for line in self.lines)
+
+
+class Effect(NamedTuple):
+    """A figure in the attempt before, and in this one."""
+
+    name: str
+    before: str
+    after: str
+
+
 class Attempt(Struct, kw_only=True):
     """One arm that the student tried, with all of its runs."""
 
-    number: int
     runs: list[Run]
     summary: Summary
+    name: str | None
+    """What the student called it."""
     cost: Cost
     settings: dict[str, str]
-    brief: str
+    evidence: Evidence | None
+    """Of the first run that can be read. Its runs share their brief and harness."""
+    notes: list[str]
     changes: list[str] = []
+    harness_edits: list[HarnessEdit] = []
     edits: list[BriefEdit] = []
     """The brief, word by word against the one before, where the two are alike enough to compare."""
-    effects: list[str] = []
+    effects: list[Effect] = []
+    remarks: list[str] = []
+
+    @property
+    def brief(self) -> str:
+        """The first prompt or, in a session done by hand, all of the prompts."""
+        spec, steps = self.runs[0].spec, self.evidence.transcript.steps if self.evidence else []
+        if prompts := [step.text.strip() for step in steps if step.kind == "prompt" and not step.subagent]:
+            return "\n\n".join(prompts) if spec.arm.agent == BY_HAND else prompts[0]
+        return phrase("homework", "from_file" if spec.from_file else "no_brief")
 
 
 class Homework(Struct, frozen=True):
     student: str
+    result: str
+    """In one sentence."""
     attempts: list[Attempt]
     runs: int
     scored: int
@@ -51,22 +91,28 @@ class Homework(Struct, frozen=True):
     subscription: bool
 
 
-def homework_of(runs: Sequence[Run], store: Store, student: str) -> Homework:
+def homework_of(runs: Sequence[Run], store: Store, student: str, *, reveal: bool = False) -> Homework:
     attempts: list[Attempt] = []
     for number, arm_runs in enumerate(runs_by_arm(runs), 1):
+        summary = summarise(f"Attempt {number}", arm_runs)
         attempt = Attempt(
-            number=number,
             runs=arm_runs,
-            summary=summarise(f"Attempt {number}", arm_runs),
+            summary=summary,
+            name=arm_runs[-1].spec.arm.name,
             cost=total(run.cost for run in arm_runs),
             settings=_settings(arm_runs[0]),
-            brief=_brief(arm_runs, store),
+            evidence=_evidence(arm_runs, store),
+            notes=[
+                *dict.fromkeys(note for run in arm_runs for note in _notes(run, reveal)),
+                *notes_on(summary),
+            ],
         )
         if attempts:
             _add_comparison(attempt, attempts[-1])
         attempts.append(attempt)
     return Homework(
         student=student,
+        result=_result(attempts),
         attempts=attempts,
         runs=sum(attempt.summary.planned for attempt in attempts),
         scored=sum(attempt.summary.scored for attempt in attempts),
@@ -77,6 +123,8 @@ def homework_of(runs: Sequence[Run], store: Store, student: str) -> Homework:
 
 def _settings(run: Run) -> dict[str, str]:
     arm = run.spec.arm
+    if run.spec.from_file:
+        return {"Agent": "a report stored from a file", "Books": books_title(run.spec.books)}
     settings = {
         "Agent": run.spec.label if run.spec.scripted else arm.agent,
         "Model": arm.model or "none",
@@ -90,34 +138,83 @@ def _settings(run: Run) -> dict[str, str]:
     return {name: value for name, value in settings.items() if value}
 
 
-def _brief(runs: Sequence[Run], store: Store) -> str:
-    """The first prompt or, in a session done by hand, all of the prompts."""
+def _notes(run: Run, reveal: bool) -> Iterator[str]:
+    if not run.grade:
+        return
+    seed, alarms = run.spec.books.seed, run.grade.false_alarms
+    if run.told:
+        yield phrase("told", "some", kinds=", ".join(run.told))
+    if 0 < len(alarms) <= ALARMS_NAMED and alarms_listed(run.grade, reveal):
+        yield phrase("homework", "accused", seed=seed, records="; ".join(alarm.label for alarm in alarms))
+    if reveal and run.grade.true_totals:
+        yield phrase("homework", "on_seed", seed=seed, note=sentences.true_totals(run.grade))
+
+
+def _evidence(runs: Sequence[Run], store: Store) -> Evidence | None:
     for run in runs:
-        try:
-            steps = store.evidence(run).transcript.steps
-        except DamagedRunError:
-            continue
-        if prompts := [step.text.strip() for step in steps if step.kind == "prompt" and not step.subagent]:
-            return "\n\n".join(prompts) if run.spec.arm.agent == BY_HAND else prompts[0]
-    return phrase("homework", "no_brief")
+        with suppress(DamagedRunError):
+            return store.evidence(run)
+    return None
+
+
+def _result(attempts: Sequence[Attempt]) -> str:
+    scored = [attempt for attempt in attempts if attempt.summary.scored]
+    if not scored:
+        return phrase("result", "unscored")
+    first, last = scored[0], scored[-1]
+    return phrase(
+        "homework",
+        "only" if first is last else "progress",
+        first=sentences.traps_found(first.summary),
+        first_given=phrase("homework", "given") * bool(first.summary.given_the_list),
+        found=sentences.traps_found(last.summary),
+        given=phrase("homework", "given") * bool(last.summary.given_the_list),
+        cost=sentences.cost_of(last.summary),
+    )
 
 
 def _add_comparison(attempt: Attempt, before: Attempt) -> None:
+    was, now = before.runs[0].spec, attempt.runs[0].spec
+    if was.from_file or now.from_file:
+        attempt.changes.append(phrase("homework", "not_comparable"))
+    else:
+        _add_changes(attempt, before)
+    if before.summary.scored and attempt.summary.scored:
+        old, new = _results(before.summary), _results(attempt.summary)
+        attempt.effects = [Effect(name, old[name], new[name]) for name in new]
+        attempt.remarks = list(_remarks(attempt, before))
+
+
+def _add_changes(attempt: Attempt, before: Attempt) -> None:
     was, now = before.runs[0].spec, attempt.runs[0].spec
     for name in {**before.settings, **attempt.settings}:
         old, new = before.settings.get(name, "none"), attempt.settings.get(name, "none")
         if old != new:
             attempt.changes.append(f"{name}: from {old} to {new}.")
-    if was.harness_hash != now.harness_hash and was.arm.harness == now.arm.harness:
-        attempt.changes.append(phrase("homework", "harness_edited"))
+    if was.harness_hash != now.harness_hash:
+        attempt.harness_edits = _harness_edits(before.evidence, attempt.evidence)
+        if not attempt.harness_edits and was.arm.harness == now.arm.harness:
+            attempt.changes.append(phrase("homework", "harness_unknown"))
     if was.brief_hash != now.brief_hash:
         old_words, new_words = (re.findall(r"\S+\s*", each.brief) for each in (before, attempt))
         attempt.changes.append(
             phrase("homework", "brief_edited", before=count(len(old_words), "word"), after=len(new_words))
         )
         attempt.edits = _edits(old_words, new_words)
-    attempt.changes = attempt.changes or [phrase("homework", "limits_changed")]
-    attempt.effects = _effects(attempt, before)
+    if not attempt.changes and not attempt.harness_edits:
+        attempt.changes.append(phrase("homework", "limits_changed"))
+
+
+def _harness_edits(before: Evidence | None, after: Evidence | None) -> list[HarnessEdit]:
+    if not (before and after):
+        return []
+    names = {*(before.harness or ()), *(after.harness or ())}
+    changes = [change for change in changes_between(before, after) if change.name in names]
+    changes.sort(
+        key=lambda change: (not change.name.endswith(".md"), change.name.count("/"))
+    )  # CLAUDE.md first
+    most = max(MIN_LINES_OF_A_FILE, HARNESS_LINES // (len(changes) or 1))
+    return [HarnessEdit(each.name, each.lines[:most], len(each.lines[most:])) for each in changes]
 
 
 def _edits(old: list[str], new: list[str]) -> list[BriefEdit]:
@@ -136,28 +233,24 @@ def _edits(old: list[str], new: list[str]) -> list[BriefEdit]:
     return [edit for edit in edits if edit.text]
 
 
-def _effects(attempt: Attempt, before: Attempt) -> list[str]:
+def _remarks(attempt: Attempt, before: Attempt) -> Iterator[str]:
     old, new = before.summary, attempt.summary
-    if old.score is None or new.score is None:
-        return []
-    was, now = _results(old), _results(new)
-    effects = [
-        f"{name}: still {now[name]}."
-        if was[name] == now[name]
-        else f"{name}: from {was[name]} to {now[name]}."
-        for name in now
-    ]
+    is_single = old.scored == new.scored == 1
     shifts = {trap: rate.rate - old.traps[trap].rate for trap, rate in new.traps.items() if trap in old.traps}
-    for sign, heading in ((1, "Found more often"), (-1, "Found less often")):
+    for sign, name in ((1, "gained"), (-1, "lost")):
         if traps := [trap for trap, shift in shifts.items() if shift * sign > 0]:
-            effects.append(f"{heading}: {', '.join(traps)}.")
+            yield phrase("homework", name if is_single else f"{name}_often", traps=", ".join(traps))
     (difference,) = compare_arms({old.label: before.runs, new.label: attempt.runs}).differences
-    return [*effects, difference.sentence if difference.pairs else phrase("homework", "other_books")]
+    if not difference.pairs:
+        yield phrase("homework", "other_books")
+    elif difference.pairs > 1:  # one pair proves nothing, which the page says once, at its end
+        yield difference.sentence
 
 
 def _results(summary: Summary) -> dict[str, str]:
     return {
-        "Score": figures.mean_score(summary.score, summary.out_of),
-        "False alarms": figures.mean(summary.false_alarms),
-        "Cost a run": figures.at_least(dollars(summary.cost_per_run), summary.lower_bound),
+        "Score": sentences.score_of(summary),
+        "Cost a run": figures.cost_of(summary, summary.cost_per_run),
+        "Revenue": figures.revenue(summary),
+        "False alarms": figures.tally(summary, summary.false_alarms),
     }

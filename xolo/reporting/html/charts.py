@@ -1,7 +1,7 @@
 """The page's two charts. An arm is marked by its number, so no text from a user or an agent is drawn."""
 
-import base64
 import io
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from statistics import fmean
@@ -17,14 +17,17 @@ from matplotlib.transforms import ScaledTranslation
 from xolo.model.run import Run
 from xolo.reporting.statistics.summary import Summary
 
-PALETTE = ("#0f766e", "#b4531f", "#3b5ba9", "#8e3b76", "#6b7a16", "#9a6a00", "#24748f", "#a33a3a")
-MUTED, RULE = "#6b655b", "#e6e1d7"
+PALETTE = tuple(f"colour{number}" for number in range(1, 9))
+STAND_INS = {name: f"#0000{n:02x}" for n, name in enumerate((*PALETTE, "muted", "rule", "card"), 1)}
+"""Matplotlib draws in these, and each is then replaced by the stylesheet's variable of that name."""
+MUTED, RULE, CARD = (STAND_INS[name] for name in ("muted", "rule", "card"))
 NUMBERED = 12
 """Past this many arms, the rest are plain dots."""
 MARKER = 17
 """A marker's diameter, in points."""
 SIZE = (4.6, 3.3)
 MARGINS = {"left": 0.11, "right": 0.97, "bottom": 0.16, "top": 0.98}
+_UNNEEDED = re.compile(r"""(?<=<g) id="[^"]*"|font-family: [^;"]*;? ?|<style.*?</style>""")
 
 
 class Series(NamedTuple):
@@ -34,7 +37,8 @@ class Series(NamedTuple):
 
     @property
     def colour(self) -> str:
-        return PALETTE[(self.number - 1) % len(PALETTE)] if self.number <= NUMBERED else MUTED
+        """The name of a variable in the stylesheet."""
+        return PALETTE[(self.number - 1) % len(PALETTE)] if self.number <= NUMBERED else "muted"
 
 
 def score_against_cost(arms: Sequence[Series], out_of: int) -> Markup:
@@ -57,9 +61,11 @@ def score_against_cost(arms: Sequence[Series], out_of: int) -> Markup:
     )
     for arm, cost, _ in placed[:NUMBERED]:
         if interval := arm.summary.interval:
-            axes.vlines(cost, interval.low, interval.high, color=arm.colour, alpha=0.4, linewidth=3)
+            axes.vlines(
+                cost, interval.low, interval.high, color=STAND_INS[arm.colour], alpha=0.4, linewidth=3
+            )
     _draw_markers(axes, placed)
-    return _data_url(axes)
+    return _svg(axes)
 
 
 def score_over_time(arms: Sequence[Series], out_of: int) -> Markup:
@@ -77,13 +83,13 @@ def score_over_time(arms: Sequence[Series], out_of: int) -> Markup:
             times, scores = zip(*points, strict=True)
             so_far = [total / count for count, total in enumerate(accumulate(scores), 1)]
             if arm.number <= NUMBERED:
-                axes.plot(times, so_far, color=arm.colour, linewidth=1.6)
-            dots += [(time, score, arm.colour) for time, score in points]
+                axes.plot(times, so_far, color=STAND_INS[arm.colour], linewidth=1.6)
+            dots += [(time, score, STAND_INS[arm.colour]) for time, score in points]
             ends.append((arm, float(times[-1]), so_far[-1]))
     times, scores, colours = zip(*dots, strict=True)
     axes.scatter(times, scores, s=18, color=colours, alpha=0.35, linewidths=0)
     _draw_markers(axes, ends)
-    return _data_url(axes)
+    return _svg(axes)
 
 
 def _axes(out_of: int, x_label: str) -> Axes:
@@ -114,16 +120,28 @@ def _draw_markers(axes: Axes, placed: Sequence[tuple[Series, float, float]]) -> 
         aside = axes.transData + ScaledTranslation(shift * MARKER / 72, 0, axes.figure.dpi_scale_trans)
         shape, size = ("s", MARKER - 1) if arm.summary.scripted else ("o", MARKER + 1)
         axes.plot(
-            x, y, shape, color=arm.colour, ms=size, mec="white", transform=aside, clip_on=False, zorder=3
+            x,
+            y,
+            shape,
+            color=STAND_INS[arm.colour],
+            ms=size,
+            mec=CARD,
+            transform=aside,
+            clip_on=False,
+            zorder=3,
         )
-        look = {"color": "white", "size": 9, "weight": "bold", "ha": "center", "va": "center_baseline"}
+        look = {"color": CARD, "size": 9, "weight": "bold", "ha": "center", "va": "center_baseline"}
         axes.text(x, y, str(arm.number), look, transform=aside)
 
 
-def _data_url(axes: Axes) -> Markup:
-    """The chart as a data: URL for an <img>, where a browser runs no scripts."""
-    drawing, figure = io.BytesIO(), axes.get_figure(root=True)
+def _svg(axes: Axes) -> Markup:
+    """The chart as an element of the page, so that it follows dark mode and forced colours."""
+    drawing, figure = io.StringIO(), axes.get_figure(root=True)
     assert figure
-    with matplotlib.rc_context({"svg.hashsalt": "xolo", "svg.fonttype": "path"}):
-        figure.savefig(drawing, format="svg", transparent=True, metadata={"Date": None, "Creator": None})
-    return Markup(f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}")
+    with matplotlib.rc_context({"svg.hashsalt": "xolo", "svg.fonttype": "none"}):
+        no_metadata = dict.fromkeys(("Date", "Creator", "Type", "Format"))
+        figure.savefig(drawing, format="svg", transparent=True, metadata=no_metadata)
+    svg = _UNNEEDED.sub("", " ".join(drawing.getvalue().split()))
+    for name, stand_in in STAND_INS.items():
+        svg = svg.replace(stand_in, f"var(--{name})")
+    return Markup(svg[svg.index("<svg") :])

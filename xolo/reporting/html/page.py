@@ -7,20 +7,24 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from xolo.model.run import Run
-from xolo.model.spec import Arm
+from xolo.model.spec import SCRIPTED, Arm
 from xolo.pricing.cost import total
+from xolo.reporting import sentences
 from xolo.reporting.board import BoardGroup, groups_of
 from xolo.reporting.comparison import Difference, compare_arms
 from xolo.reporting.details import RunDetails, SizeLimits, details_of
 from xolo.reporting.html.charts import NUMBERED, Series, score_against_cost, score_over_time
 from xolo.reporting.html.templating import render
+from xolo.reporting.wording import phrase
 from xolo.review.disclosure import spoiling_baselines
 from xolo.store.runs import DamagedRunError, Store
 
-MAX_DETAILED_RUNS = 50
+MAX_DETAILED_RUNS = 30
 """Runs whose transcript, files and autopsy are on the page. The rest have their scorecard."""
-MAX_CHARACTERS_SHOWN = 2_000_000
-"""Of transcripts and files, divided among those runs."""
+MAX_CHARACTERS_SHOWN = 500_000
+"""Of replies, files and transcripts, divided among those runs."""
+MAX_CHARACTERS_SCRIPTED = 5_000
+"""For a scripted baseline's run, whose report says the same thing many times."""
 MAX_CHARACTERS_READ = 8_000_000
 """An autopsy reads a whole transcript, which is slow. After this much, no more runs get details."""
 CHARTED_TABLES = 4
@@ -37,20 +41,22 @@ class Section(Struct, frozen=True):
 
 def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     groups = groups_of(runs)
-    # The table with the most runs by a model comes first.
-    groups.sort(key=lambda g: -sum(len(arm) for arm in g.arms.values() if not arm[0].spec.scripted))
+    groups.sort(key=lambda group: (group.given_the_list, -_runs_by_a_model(group)))
     sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
     hidden = spoiling_baselines(runs, store.besides(runs), reveal=reveal)
     detailed = _newest_of_each([arm.runs for section in sections for arm in section.arms], hidden)
     details_by_id, damaged = _details(detailed, store, reveal=reveal)
+    examined = {*details_by_id, *damaged}
     return render(
         "report.html",
         runs=runs,
+        result=_result(sections, len(runs)),
+        opened=next((run.id for run in detailed if not run.spec.scripted or len(runs) == 1), None),
         sections=sections,
         details_by_id=details_by_id,
         damaged=store.damaged | damaged,
         hidden=hidden,
-        cut=len(runs) - len(details_by_id) - len(damaged) - len(hidden),
+        cut=sum(not run.spec.scripted and run.id not in examined for run in runs),
         cost=total(run.cost for run in runs),
         all_scripted=all(run.spec.scripted for run in runs),
         subscription=any(run.subscription for run in runs),
@@ -59,12 +65,42 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
     )
 
 
+def _runs_by_a_model(group: BoardGroup) -> int:
+    return sum(len(runs) for runs in group.arms.values() if not runs[0].spec.scripted)
+
+
+def _result(sections: Sequence[Section], runs: int) -> str:
+    """The page's first sentence, about the best row of one table. A row that stands apart never leads."""
+    scored = [(section, arm.summary) for section in sections for arm in section.arms if arm.summary.scored]
+    if not scored:
+        return phrase("result", "unscored")
+    section, best = min(
+        scored, key=lambda row: (row[1].apart is not None, row[1].scripted, not row[1].out_of)
+    )
+    if not best.out_of:
+        return f"{phrase('board', 'no_traps')}."
+    rivals = sum(each is section and arm.apart == best.apart for each, arm in scored)
+    subject = "only" if runs == 1 else "one" if rivals == 1 else "best"
+    label = best.label.removesuffix(SCRIPTED)
+    return phrase(
+        "result",
+        best.apart or "unaided",
+        subject=phrase("result", subject, number=rivals, label=label),
+        label=label.removesuffix(f" ({phrase('apart', 'from_file')})"),
+        found=sentences.traps_found(best),
+        cost=sentences.cost_of(best),
+        books=phrase("result", "books", title=section.title[0].lower() + section.title[1:])
+        if len(sections) > 1
+        else "",
+    )
+
+
 def _section(group: BoardGroup, *, charted: bool) -> Section:
     summaries = group.table().arms
     arms = [Series(number, arm, group.arms[arm.label]) for number, arm in enumerate(summaries, 1)]
     traps = list(summaries[0].traps)
     charts = None
-    if traps and charted:
+    if traps and charted and sum(arm.summary.scored for arm in arms) > 1:
         charts = score_against_cost(arms, len(traps)), score_over_time(arms, len(traps))
     return Section(group.title, group.shared, arms, traps, _differences(group), charts)
 
@@ -83,7 +119,9 @@ def _differences(group: BoardGroup) -> Sequence[Difference]:
 def _newest_of_each(arms: Sequence[Sequence[Run]], hidden: set[str]) -> list[Run]:
     """The newest run of each arm, then the next newest of each, until the page is full."""
     by_recency = sorted(arms, key=lambda runs: -runs[-1].started.timestamp())
-    in_turn = chain.from_iterable(zip_longest(*map(reversed, by_recency)))
+    # A script works the same way on any books, so one run shows how.
+    newest_first = (runs[-1:] if runs[0].spec.scripted else runs[::-1] for runs in by_recency)
+    in_turn = chain.from_iterable(zip_longest(*newest_first))
     return list(islice((run for run in in_turn if run and run.id not in hidden), MAX_DETAILED_RUNS))
 
 
@@ -94,9 +132,7 @@ def _details(
     details_by_id, damaged, examined = {}, {}, 0
     for run in runs:
         try:
-            details_by_id[run.id] = details_of(
-                run, store, _size_limits(MAX_CHARACTERS_SHOWN // len(runs)), reveal=reveal
-            )
+            details_by_id[run.id] = details_of(run, store, _size_limits(run, len(runs)), reveal=reveal)
         except DamagedRunError as error:
             damaged[run.id] = str(error)
             continue
@@ -106,11 +142,12 @@ def _details(
     return details_by_id, damaged
 
 
-def _size_limits(characters: int) -> SizeLimits:
+def _size_limits(run: Run, runs: int) -> SizeLimits:
+    characters = MAX_CHARACTERS_SCRIPTED if run.spec.scripted and runs > 1 else MAX_CHARACTERS_SHOWN // runs
     return SizeLimits(
         spoken=characters * 3 // 10,
-        other=characters * 4 // 10,
-        in_files=characters * 3 // 10,
+        other=characters * 3 // 10,
+        work=characters * 6 // 10,
         steps=characters // 200,
         files=20,
     )

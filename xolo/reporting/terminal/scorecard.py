@@ -49,7 +49,7 @@ def scorecard(
     """`run` adds what its instructions told the agent. A report that is only graded has none."""
     grade, pointed = grade.shown(reveal), run.pointed if run else ()
     found = found_by_harness(grade, pointed)
-    given = f" ({phrase('told', 'headline')})" if run and run.given_the_list else ""
+    given = f" ({phrase('apart', 'given_the_list')})" if run and run.given_the_list else ""
     headline = styled(f"Found by the harness: {len(found)} out of {grade.out_of}{given}", "bold")
     lines: list[Text | str] = [headline] if grade.verdicts else [f"{phrase('board', 'no_traps')}."]
     if grade.revenue:
