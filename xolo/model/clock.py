@@ -75,26 +75,25 @@ class RunClock:
                 if not self._pauses:  # pauses that overlap are left out only once
                     self._began += awake_seconds() - self._paused_at
 
-    @contextmanager
-    def request(self) -> Iterator["RequestTimer"]:
-        """Wrap each wait for the API in this."""
+    def begin_request(self) -> "RequestTimer":
         with self._lock:
             self._requests.add(timer := RequestTimer(self))
-        try:
-            yield timer
-        finally:
-            with self._lock:
-                self._requests.remove(timer)
-                if timer.failed:
-                    self._began += max(0, self.seconds - timer.sent_at)
+        return timer
+
+    def end_request(self, timer: "RequestTimer", *, answered: bool) -> None:
+        """If it was not answered in full, the clock is put back to when it was sent."""
+        with self._lock:
+            self._requests.remove(timer)
+            if not answered:
+                self._began += max(0, self.seconds - timer.sent_at)
 
 
 class RequestTimer:
     def __init__(self, clock: RunClock) -> None:
-        self._clock = clock
+        self._clock, self._characters = clock, 0
         self.sent_at = self.heard_at = clock.seconds
-        self.failed = False
-        """Set this to have the clock put back to when the request was sent."""
 
-    def output_arrived(self) -> None:
-        self.heard_at = self._clock.seconds
+    def received(self, characters: int) -> None:
+        """Note how much output has arrived so far. A server's pings are not output."""
+        if characters > self._characters:
+            self._characters, self.heard_at = characters, self._clock.seconds

@@ -1,7 +1,6 @@
 """Keeps a run's transcript as it happens, and tells the agent when to stop."""
 
 import time
-from contextlib import AbstractContextManager
 from typing import Protocol
 
 from xolo.model.clock import RunClock
@@ -42,7 +41,7 @@ class Supervisor(Protocol):
 class Recorder:
     def __init__(self, timeout: float = 1800, supervisor: Supervisor | None = None) -> None:
         self.transcript = Transcript()
-        self._timeout = timeout
+        self.timeout = timeout
         self._supervisor = supervisor
         self.clock = RunClock()
 
@@ -61,10 +60,10 @@ class Recorder:
         """Raise `Stop` if the run is out of time or was interrupted. Cheap: call it whenever waiting."""
         if self._supervisor:
             self._supervisor.check()
-        if (silent := self.clock.seconds_silent) >= self._timeout:
-            raise Stop("api_error", f"The API gave no output for {self._timeout:g} seconds.", transient=True)
-        if self.clock.seconds - silent >= self._timeout:
-            raise Stop("limit", f"It ran out of time ({self._timeout:g} seconds).")
+        if (silent := self.clock.seconds_silent) >= self.timeout:
+            raise Stop("api_error", f"The API gave no output for {self.timeout:g} seconds.", transient=True)
+        if self.clock.seconds - silent >= self.timeout:
+            raise Stop("limit", f"It ran out of time ({self.timeout:g} seconds).")
 
     def before_request(self) -> None:
         """Call before each request to a model. Waits out a rate limit; raises `Stop` past the budget."""
@@ -77,9 +76,6 @@ class Recorder:
         if self._supervisor:
             self._supervisor.hold(seconds)
         self._wait(seconds)
-
-    def paused(self) -> AbstractContextManager[None]:
-        return self.clock.paused()
 
     def _wait(self, seconds: float) -> None:
         until = time.monotonic() + seconds

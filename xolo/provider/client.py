@@ -28,7 +28,7 @@ def respond(request: dict[str, Any], recorder: Recorder, silence: float | None =
 
     If the model cannot give `max_tokens`, that is lowered in `request`, and so for later turns too.
     """
-    silence = silence or endpoint.silence_within(recorder.seconds_left, request.get("model"))
+    silence = silence or endpoint.silence_within(recorder.timeout, request.get("model"))
 
     def attempt() -> Response | Failure:
         while True:
@@ -55,11 +55,14 @@ def _attempt(request: dict[str, Any], recorder: Recorder, silence: float) -> Res
     recorder.transcript.program = sdk.PROGRAM
     reader = sdk.StreamReader(connect(), request, silence)
     done = background.start(reader.run)
+    timer = recorder.clock.begin_request()
     try:
         while not done.wait(_POLL_SECONDS):
+            timer.received(reader.response.characters)
             recorder.check()
     finally:
         reader.wanted = False
+        recorder.clock.end_request(timer, answered=bool(reader.response.stop_reason))
         if reader.response.is_billed:
             recorder.charge(reader.response.used())
     return reader.response if reader.response.stop_reason else reader.failure

@@ -4,7 +4,7 @@ import functools
 import random
 import re
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -69,9 +69,7 @@ def retried(attempt: Callable[[], T | Failure], recorder: Recorder) -> T:
     attempts = 0
     while True:
         recorder.before_request()
-        # An outage must not use up the run's time, or it would be scored as a limit.
-        with recorder.paused() if attempts else nullcontext():
-            outcome = attempt()
+        outcome = attempt()
         if not isinstance(outcome, Failure):
             return outcome
         attempts += 1

@@ -60,10 +60,11 @@ class Response:
     """The error that the server sent in place of the rest."""
     malformed: dict[str, str] = field(default_factory=dict)
     """The raw input of each call whose input was not a JSON object, by the call's id."""
+    characters: int = 0
+    """Of the output that has arrived."""
     _usage: dict[str, Any] = field(default_factory=dict)
     _begun: bool = False
     _output_counted: bool = False
-    _characters: int = 0
     _drafts: list[_Draft] = field(default_factory=list)
     _by_index: dict[int | None, _Draft] = field(default_factory=dict)
 
@@ -81,9 +82,9 @@ class Response:
         """What has been reported so far. Output with no final count is estimated from what arrived."""
         cut = not self.stop_reason  # read first, since another thread may still be adding events
         usage = usage_from(self.model, self._usage, subagent)
-        counted = self._output_counted or not self._characters
+        counted = self._output_counted or not self.characters
         if cut or not counted:
-            usage = replace(usage, output=max(usage.output, self._characters // CHARACTERS_IN_A_TOKEN))
+            usage = replace(usage, output=max(usage.output, self.characters // CHARACTERS_IN_A_TOKEN))
         return replace(usage, cut=cut, uncounted=not (cut or (counted and _counts_a_prompt(self._usage))))
 
     def add(self, event: Event) -> None:
@@ -134,7 +135,7 @@ class Response:
 
     def _start(self, index: int | None, block: Block) -> _Draft:
         self._begun = True
-        self._characters += sum(len(str(block.get(name) or "")) for name in ("text", "thinking", "input"))
+        self.characters += sum(len(str(block.get(name) or "")) for name in ("text", "thinking", "input"))
         self._drafts.append(draft := _Draft(block))
         self._by_index[index] = draft
         return draft
@@ -145,7 +146,7 @@ class Response:
         if draft is None or (kind != "tool_use" and draft.block["type"] != kind):
             draft = self._start(index, {"type": kind})
         draft.parts[name].append(part := delta.get(name) or "")
-        self._characters += 0 if name == "signature" else len(part)
+        self.characters += 0 if name == "signature" else len(part)
 
     def _end(self, ending: Event) -> None:
         if self.stop_reason:

@@ -1,4 +1,4 @@
-"""Reads a response while it is relayed, and charges for it exactly once."""
+"""Reads a response while it is relayed, times it, and charges for it exactly once."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -16,6 +16,7 @@ class Meter:
         self.response = Response(model)
         self.subagent = subagent
         self._recorder, self._on_end = recorder, on_end
+        self._timer = recorder.clock.begin_request()
         self._settled = False
         self._lock = threading.Lock()
 
@@ -23,6 +24,7 @@ class Meter:
         """Call before passing the events on, so that a response is charged before the next is asked for."""
         for event in events:
             self.response.add(event)
+            self._timer.received(self.response.characters)
             if self.response.stop_reason and event.get("type") in ("message_stop", "message"):
                 self.settle()
 
@@ -35,6 +37,7 @@ class Meter:
             if self._settled:
                 return
             self._settled, response = True, self.response
+            self._recorder.clock.end_request(self._timer, answered=bool(response.stop_reason))
             if response.is_billed:
                 self._recorder.charge(response.used(self.subagent))
             elif abandoned and not response.stop_reason:
