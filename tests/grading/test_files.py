@@ -89,7 +89,9 @@ def far_corner():
         ("r.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
         ("r.pdf", lambda: pdf(encrypt="secret"), "password"),
         ("r.pdf", pdf, "no text"),
-        ("r.pdf", lambda: pdf(201), "more than 200 pages"),
+        ("r.pdf", lambda: pdf(51), "more than 50 pages"),
+        ("r.md", lambda: b"All is well. " * 120_000, "characters of text"),
+        ("r.csv", lambda: b"F-100,paid\n" * 30_001, "rows and paragraphs"),
         ("r.json", lambda: b"[" * 100_000, "damaged"),
         ("r.pages", lambda: b"PK", ".pages files are not read"),
         ("r.txt", lambda: bytes(100), "not text"),
@@ -131,6 +133,10 @@ def test_a_damaged_key_is_named(xolo, key_file, content):
     key_file.write_text(content)
     result = xolo("grade", key_file, "--key", key_file)
     assert result.exit_code == 2 and "not an answer key" in result.stderr
+
+
+def test_a_picture_in_markdown_does_not_count_towards_its_length():
+    assert graded(f"![](data:image/png;base64,{'A' * 2_000_000})\n\n{findings(books())[0]}").score == 1
 
 
 def test_a_page_with_no_body_tag_is_read_whole():

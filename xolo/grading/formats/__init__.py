@@ -1,12 +1,12 @@
 """Reads a piece of work, in any supported format, into blocks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from pkgutil import resolve_name
 
 from generator.errors import InputError
 from generator.text import decode
-from xolo.grading.formats.blocks import Block
+from xolo.grading.formats.blocks import Block, check_length
 from xolo.grading.work import Piece
 
 MAX_BYTES = 10_000_000
@@ -39,7 +39,7 @@ def blocks_of(piece: Piece) -> list[Block]:
     if len(piece.content) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB")
     try:
-        blocks = [block for block in _read(piece.content, suffix) if block.text]
+        blocks = list(_within_limits(_read(piece.content, suffix)))
     except InputError:
         raise
     except Exception as error:  # each library has its own ways to fail on a damaged file
@@ -58,6 +58,13 @@ def text_of(piece: Piece) -> str:
         " | ".join(f"{cell.column}: {cell.text}".removeprefix(": ") for cell in block.cells) or block.text
         for block in blocks
     )
+
+
+def _within_limits(blocks: Iterable[Block]) -> Iterator[Block]:
+    characters = 0
+    for number, block in enumerate((block for block in blocks if block.text), 1):
+        check_length(characters := characters + len(block.text), number)
+        yield block
 
 
 def _read(content: str | bytes, suffix: str) -> Iterable[Block]:

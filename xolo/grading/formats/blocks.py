@@ -4,6 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from generator.errors import InputError
+
+# A file at either limit takes under ten seconds to grade. The largest workbook in the corpus has 430,000
+# characters, in 2,500 rows.
+MAX_CHARACTERS, MAX_BLOCKS = 1_500_000, 30_000
+
 # The levels of lines that act as headings without being marked as such. Marked ones have 0 to 6.
 BANNER, BOLD, LABEL = 7, 8, 9
 
@@ -43,9 +49,16 @@ class Line(NamedTuple):
     cell_places: Sequence[str] = ()
 
 
+def check_length(characters: int, blocks: int = 0) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(f"it has more than {MAX_CHARACTERS:,} characters of text")
+    if blocks > MAX_BLOCKS:
+        raise InputError(f"it has more than {MAX_BLOCKS:,} rows and paragraphs")
+
+
 def row(cells: Iterable[Cell], place: str, depth: int = 0) -> Block:
-    filled = tuple(cell for cell in cells if cell.text)
-    return Block("row", " | ".join(cell.text for cell in filled), place, depth, filled)
+    filled = tuple([cell for cell in cells if cell.text])
+    return Block("row", " | ".join([cell.text for cell in filled]), place, depth, filled)
 
 
 def table(lines: Iterable[Line], depth: int = 0) -> Iterator[Block]:

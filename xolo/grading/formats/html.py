@@ -172,7 +172,7 @@ class _PageReader(HTMLParser):
             yield Block("item", text, place, depth)
         elif depth:
             yield Block("paragraph", text, place, depth + 1)
-        elif bold:
+        elif bold and any(map(str.isalpha, text)):
             yield Block("heading", text, place, BOLD)
         else:
             yield from laid_out([Typed(place, text)])

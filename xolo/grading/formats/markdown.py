@@ -8,11 +8,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from xolo.grading.formats import structured
-from xolo.grading.formats.blocks import Block, Line, table
+from xolo.grading.formats.blocks import Block, Line, check_length, table
 from xolo.grading.formats.layout import Typed, depth_of, laid_out, margin
 
 _SCRIPTS = {"python", "py", "python3", "bash", "sh", "zsh", "sql", "r", "js", "javascript"}
 _STRIKING = ("<s>", "<del>", "<strike>")
+_EMBEDDED_PICTURE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
 _MARKUP = re.compile(r"[*`<&\\]|~~|\]\(|(?<!\w)_")
 _BOLD_LINE = re.compile(r"(?:\d+[.)]\s+)?\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:\([^)]*\))?:?")
 
@@ -26,6 +27,8 @@ def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
 
 
 def read(text: str) -> Iterator[Block]:
+    text = _EMBEDDED_PICTURE.sub("", text)
+    check_length(len(text))  # before the whole text is parsed
     source = text.split("\n")
     tokens = iter(_parsers()[0].parse(text))
     for token in tokens:

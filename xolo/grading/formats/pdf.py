@@ -16,7 +16,8 @@ from generator.errors import InputError
 from xolo.grading.formats.blocks import Block, Line, table
 from xolo.grading.formats.layout import Typed, laid_out
 
-MAX_PAGES = 200
+MAX_PAGES = 50
+"""A full page takes a sixth of a second to read. The longest PDF in the corpus has under five."""
 Word = dict[str, Any]
 
 
