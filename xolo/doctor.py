@@ -50,7 +50,7 @@ def examine(store: Store) -> Iterator[HealthCheck]:
 
 def _sandbox() -> str:
     try:
-        sandbox.require()
+        sandbox.require("Poppler", "socket", "port")
     except XoloError as error:
         if platform.system() == "Windows":  # Windows has no sandbox to repair
             raise _NotSetUpError(str(error)) from error

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from tests.loopback import KEY, Loopback
-from xolo import doctor
-from xolo.sandbox import sandbox
+from xolo import doctor, sandbox
 from xolo.store.runs import Store
 
 

@@ -13,7 +13,8 @@ from PIL import Image, ImageDraw
 import xolo
 from generator.errors import XoloError
 from tests.loopback import Loopback
-from xolo.sandbox import Mount, Sandbox, bubblewrap, packages, require, sandbox, seatbelt, toolbox
+from xolo.files.temporary import SHORT_PARENT, temporary_folder
+from xolo.sandbox import Mount, Port, Sandbox, bubblewrap, packages, require, seatbelt, toolbox, trial
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs bubblewrap")
 
@@ -137,7 +138,7 @@ def test_the_macs_profile_denies_by_default_and_writes_only_where_told(workspace
 
     assert "(deny default)" in rules and not [rule for rule in rules if "(allow network" in rule]
     assert f'(deny file-read* (subpath "{home.resolve()}"))' in rules
-    assert [rule for rule in rules if "file-write*" in rule] == [
+    assert [rule for rule in rules if rule.startswith("(allow file-write*")] == [
         f'(allow file-write* (subpath "{tmp_path.resolve()}/a \\"quoted\\" scratch"))'
     ]
 
@@ -146,7 +147,7 @@ def test_the_macs_profile_denies_by_default_and_writes_only_where_told(workspace
 @pytest.mark.parametrize(("restricted", "fix"), [("1\n", "apparmor_parser"), ("0\n", "max_user_namespaces")])
 def test_a_sandbox_that_cannot_start_is_refused_with_the_fix(monkeypatch, tmp_path, restricted, fix):
     (tmp_path / "restriction").write_text(restricted, encoding="utf-8")
-    monkeypatch.setattr(sandbox, "UBUNTU_RESTRICTION", tmp_path / "restriction")
+    monkeypatch.setattr(trial, "UBUNTU_RESTRICTION", tmp_path / "restriction")
     monkeypatch.setattr(bubblewrap, "ISOLATION", ["--no-such-option"])
     monkeypatch.setattr(bubblewrap, "_fixed", bubblewrap._fixed.__wrapped__)
 
@@ -161,3 +162,37 @@ def test_a_system_with_no_sandbox_is_refused_with_the_fix(monkeypatch, tmp_path,
 
     with pytest.raises(XoloError, match=fix):
         require.__wrapped__()
+
+
+def test_the_macs_profile_lets_in_here_documents_poppler_and_only_the_proxy(tmp_path):
+    with (
+        temporary_folder(SHORT_PARENT) as folder,
+        socket.create_server(str(folder / "s"), family=socket.AF_UNIX),
+    ):
+        command = seatbelt.confine(
+            [Mount(folder / "s", "/s")], tmp_path / "tmp", {}, Port(8123, folder / "s")
+        )
+    rules = command[2].splitlines()
+
+    assert any("/private/var/tmp/sh-thd-" in rule for rule in rules)
+    assert (tmp_path / "tools/bin/pdftoppm").resolve() == toolbox.programs()["pdftoppm"]
+    assert [rule for rule in rules if "network" in rule or "system-socket" in rule] == [
+        "(allow system-socket (socket-domain AF_UNIX))",
+        f'(allow network-outbound (remote unix-socket (literal "{folder}/s")))',
+        '(allow network-bind network-inbound (local ip "localhost:8123"))',
+        '(allow network-outbound (remote ip "localhost:8123"))',
+    ]
+
+
+@on_linux
+@pytest.mark.parametrize(("program", "name"), [("tesseract", "Tesseract"), ("pdftoppm", "Poppler")])
+def test_a_tool_that_runs_only_outside_the_sandbox_is_refused(monkeypatch, tmp_path, program, name):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / program).write_text(f"#!/bin/sh\nexec cat {tmp_path}/settings\n", encoding="utf-8")
+    (tmp_path / "bin" / program).chmod(0o755)
+    (tmp_path / "settings").touch()
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    monkeypatch.setattr(bubblewrap, "_fixed", bubblewrap._fixed.__wrapped__)
+
+    with pytest.raises(XoloError, match=f"{name} does not run.*settings"):
+        require.__wrapped__("Poppler")

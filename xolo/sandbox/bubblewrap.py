@@ -22,7 +22,7 @@ SYSTEM = [
     *("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/bin", "/lib", "/lib64"),
     *("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"),
 ]
-TOOLS, PYTHON, TESSERACT = "/opt/tools", "/opt/python", "/opt/tesseract"
+TOOLS, PYTHON = "/opt/tools", "/opt/python"
 
 
 def confine(mounts: Sequence[Mount], scratch: Path, env: Mapping[str, str]) -> list[str]:
@@ -58,13 +58,15 @@ def _fixed() -> list[str]:
             env["LD_LIBRARY_PATH"] = f"{TOOLS}/shared"
     links |= {f"{TOOLS}/bin/python": inside, f"{TOOLS}/bin/python3": inside}
 
-    if (ocr := toolbox.tesseract()) and not ocr.is_relative_to("/usr/bin"):
-        prefix = ocr.parent.parent
-        parts = (part for part in ("lib", "share/tessdata") if (prefix / part).is_dir())
-        shown += [Mount(ocr, f"{TESSERACT}/bin/tesseract")]
-        shown += [Mount(prefix / part, f"{TESSERACT}/{part}") for part in parts]
-        links[f"{TOOLS}/bin/tesseract"] = f"{TESSERACT}/bin/tesseract"
-        env["TESSDATA_PREFIX"] = f"{TESSERACT}/share/tessdata"
+    for name, program in toolbox.programs().items():
+        if not program.is_relative_to("/usr/bin"):
+            prefix = program.parent.parent
+            parts = (part for part in ("lib", "share/tessdata") if (prefix / part).is_dir())
+            shown += [Mount(program, f"/opt/{name}/bin/{name}")]
+            shown += [Mount(prefix / part, f"/opt/{name}/{part}") for part in parts]
+            links[f"{TOOLS}/bin/{name}"] = f"/opt/{name}/bin/{name}"
+    if f"{TOOLS}/bin/tesseract" in links:
+        env["TESSDATA_PREFIX"] = "/opt/tesseract/share/tessdata"
 
     words = [shutil.which("bwrap") or "bwrap", *ISOLATION, "--proc", "/proc", "--dev", "/dev"]
     words += [word for mount in shown for word in _bind(mount)]

@@ -1,4 +1,4 @@
-"""What a sandbox offers besides the system's programs: this Python, a few of its packages, and Tesseract.
+"""What a sandbox offers besides the system's programs: this Python, some packages, Tesseract and Poppler.
 
 Packages are picked one by one, because the folder that holds them may hold Xolo too.
 """
@@ -18,6 +18,7 @@ import traps
 from xolo.files.places import data_folder
 
 PACKAGES = ("pandas", "pdfplumber", "pytesseract", "openpyxl")
+PROGRAMS = ("tesseract", "pdfinfo", "pdftoppm", "pdftotext")
 MARKER = Path(__file__).with_name("pyvenv.cfg")
 """Makes a folder a virtual environment."""
 
@@ -29,9 +30,9 @@ def interpreter() -> Path:
     return (base if base.exists() else Path(sys.executable)).resolve()
 
 
-def tesseract() -> Path | None:
-    found = shutil.which("tesseract")
-    return Path(found).resolve() if found else None
+def programs() -> dict[str, Path]:
+    """Those of PROGRAMS that are installed, each with its real path."""
+    return {name: Path(found).resolve() for name in PROGRAMS if (found := shutil.which(name))}
 
 
 def bytecode(scratch: str) -> dict[str, str]:
@@ -57,8 +58,15 @@ def site_packages() -> str:
 @functools.cache
 def packages() -> list[Path]:
     """The top-level files and folders of PACKAGES and of all that they require."""
+    # Each mount costs time at every start, and none of these packages needs its metadata.
+    return [path for path in installed_files(*PACKAGES) if path.suffix != ".dist-info"]
+
+
+@functools.cache
+def installed_files(*distributions: str) -> list[Path]:
+    """The top-level files and folders of these packages and of all that they require."""
     found: set[Path] = set()
-    seen, wanted = set(), list(PACKAGES)
+    seen, wanted = set(), list(distributions)
     while wanted:
         if (name := wanted.pop()) in seen:
             continue
@@ -69,8 +77,7 @@ def packages() -> list[Path]:
         found |= {Path(str(distribution.locate_file(n))) for n in names - {"", "..", "bin", "__pycache__"}}
         needs = map(Requirement, distribution.requires or ())
         wanted += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
-    # Each mount costs time at every start, and none of these packages needs its metadata.
-    return sorted(path for path in found if path.exists() and path.suffix != ".dist-info")
+    return sorted(path for path in found if path.exists())
 
 
 def private_folders() -> list[Path]:

@@ -22,7 +22,7 @@ class ClaudeCode:
         installed()
         require_credential()
         endpoint.base_url()
-        require()
+        require("Poppler", "socket")
         inspection = inspect(job.harness, arm)
         if inspection.faults:
             raise InputError(
