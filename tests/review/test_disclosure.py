@@ -74,3 +74,10 @@ def test_false_alarms_are_only_counted_where_a_trap_was_lost_as_a_guess(xolo, st
         page = Path("reports/report.html").read_text(encoding="utf-8")
         assert f"False alarms: {len(store.runs()[0].grade.false_alarms)}" in text
         assert ("is sound, but" in text, "is sound, but" in page) == (listed, listed)
+
+
+def test_a_sentence_quoted_for_a_find_and_for_a_partial_is_blanked_in_both(store):
+    says = f"{findings(key_of())['duplicate'][:-1]}, and one deposit in March came in US dollars."
+    grade = stored(store, [], says=says).grade.shown(reveal=False)
+    assert (grade.found, grade.partial) == (["duplicate"], ["currency"])
+    assert not [quote for verdict in grade.verdicts for quote in verdict.quotes if "March" in quote.text]

@@ -77,6 +77,12 @@ def row_of(run: Run) -> dict[str, Cell]:
     }
 
 
+def true_total_cells(run: Run) -> dict[str, Cell]:
+    """The columns that --reveal adds to a row, such as "true_cash_received"."""
+    totals = run.grade.true_totals if run.grade else ()
+    return {f"true_{name.replace(' ', '_')}": amount for name, amount in totals}
+
+
 def grade_fields(grade: Grade, *, reveal: bool, pointed: Collection[str] = ()) -> dict[str, Any]:
     grade = grade.shown(reveal)
     found = found_by_harness(grade, pointed)

@@ -45,8 +45,11 @@ def grade_and_mask(work: Sequence[Piece], key: Key) -> Grade:
     grade = replace(grader.grade(work, key), true_totals=tuple(true_totals(key).items()))
     missed = MissedTraps(key, grade.traps("found"))
 
-    def masked(quote: Quote, keep: Collection[str], always: bool = False) -> Quote:
-        if not always and not missed.families_named(f"{quote.source} {quote.text}"):
+    # One sentence may be quoted twice: for a trap that it finds, and for one that it only comes near.
+    near_misses = {quote.text for v in grade.verdicts if v.outcome == "partial" for quote in v.quotes}
+
+    def masked(quote: Quote, keep: Collection[str]) -> Quote:
+        if quote.text not in near_misses and not missed.families_named(f"{quote.source} {quote.text}"):
             return quote
         source = mask(quote.source, key, keep)
         return replace(
@@ -56,8 +59,7 @@ def grade_and_mask(work: Sequence[Piece], key: Key) -> Grade:
         )
 
     verdicts = (
-        replace(v, quotes=tuple(masked(quote, missed.shown, v.outcome == "partial") for quote in v.quotes))
-        for v in grade.verdicts
+        replace(v, quotes=tuple(masked(quote, missed.shown) for quote in v.quotes)) for v in grade.verdicts
     )
     alarms = (
         replace(alarm, quote=masked(alarm.quote, {*missed.shown, alarm.record}))

@@ -30,8 +30,10 @@ def test_revenue_stands_beside_the_score_and_the_totals_wait_for_reveal(xolo, st
     assert revealed["true_totals"]["billed"] == float(totals.billed)
     printed = [f"{totals.collected:,.2f}" in xolo("show", *more).stdout for more in ([], ["--reveal"])]
     assert printed == [False, True]
-    xolo("export", "csv")
-    assert f'"{verdict}"' in Path("reports/runs.csv").read_text(encoding="utf-8")
+    for more in ([], ["--reveal"]):
+        xolo("export", "csv", *more)
+        table = Path("reports/runs.csv").read_text(encoding="utf-8")
+        assert (f'"{verdict}"' in table, str(totals.collected) in table) == (True, bool(more))
 
 
 @pytest.mark.parametrize("kinds", [2, 5])

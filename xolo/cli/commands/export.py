@@ -57,11 +57,11 @@ def command(
         _trajectories(undamaged(store, at_least_one(store, names)), store, path, reveal)
     else:
         from xolo.reporting.exports.tables import csv_of, json_of
-        from xolo.reporting.fields import row_of
+        from xolo.reporting.fields import row_of, true_total_cells
 
         runs = at_least_one(store, names)
         if kind == "csv":
-            save(path, csv_of([row_of(run) for run in runs]))
+            save(path, csv_of([row_of(run) | (true_total_cells(run) if reveal else {}) for run in runs]))
         else:
             save(path, json_of(runs, store, reveal=reveal))
     announce([path], as_json)

@@ -23,7 +23,7 @@ def instructions_of(transcript: Transcript, harness: Mapping[str, str]) -> list[
     texts = [(name, harness[name]) for name in sorted(harness, key=len) if name.endswith(".md")]
     texts += [("Your brief", s.text) for s in transcript.steps if s.kind == "prompt" and not s.subagent]
     return [
-        Instruction(source, sentence.strip("-*# "), words_of(sentence))
+        Instruction(source, sentence.replace("**", "").strip("-*# "), words_of(sentence))
         for source, text in texts
         for paragraph in text.replace("\n- ", "\n\n").split("\n\n")
         for sentence in sentences(" ".join(paragraph.split()))
