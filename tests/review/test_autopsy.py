@@ -218,7 +218,7 @@ def test_no_record_is_given_away_unless_revealed(session):
 def test_a_miss_names_its_file_unless_that_is_the_answer(session):
     session.bash("ls", "data")
     assert BANK in session.finding("duplicate").why
-    assert "a file in contracts/" in session.finding("scan").why
+    assert "one of the files in contracts/" in session.finding("scan").why
     assert session.file("scan") in session.finding("scan", reveal=True).why
 
 

@@ -81,9 +81,11 @@ def test_pages_say_when_a_cost_is_only_a_lower_bound(xolo, store):
     assert "from 1 word to" in handed_in(xolo)[1]
 
 
-def with_harness(store, found, rules):
+def with_harness(store, found, rules, others=()):
     run = stored(store, found, arm={"harness": "mine"})
-    evidence = replace(store.evidence(run), harness=rules and {"CLAUDE.md": rules})
+    evidence = replace(
+        store.evidence(run), harness=rules and {"CLAUDE.md": rules, **dict.fromkeys(others, "A skill.")}
+    )
     spec = replace(run.spec, harness_hash=f"{len(store.ids())} edits")
     shutil.rmtree(store.folder_of(run))
     store.save(replace(run, id=spec.identity, spec=spec), evidence, key_of())
@@ -111,3 +113,11 @@ def test_it_gives_the_revenue_and_says_when_the_list_was_given(xolo, store):
         assert ", ".join(TRAPS) in text
         assert ">wrong<" in text or "| wrong |" in text
         assert f"{key_of().totals.billed:,.2f}" not in text
+
+
+def test_files_that_came_in_bulk_or_went_are_only_named(xolo, store):
+    with_harness(store, [], "Be brief.", ["old.md"])
+    with_harness(store, [], "Be exact.", ["a.md", "b.md", "c.md", "d.md"])
+    markdown = handed_in(xolo)[1]
+    assert "- Removed: old.md.\n- Added: a.md, b.md, c.md, d.md." in markdown
+    assert ("+ Be exact." in markdown, "A skill." in markdown) == (True, False)

@@ -23,9 +23,10 @@ from xolo.text.numbers import count
 
 LONGEST_COMPARED = 3_000
 """In words. Longer briefs are not compared, because that takes quadratic time."""
-HARNESS_LINES = 40
-"""Changed lines shown for one attempt, divided among its files."""
-MIN_LINES_OF_A_FILE = 4
+FILE_LINES = 40
+"""Changed lines that are shown of one file of the harness."""
+NEW_FILES = 3
+"""When more files than this are added at once, they are only named."""
 ALARMS_NAMED = 5
 
 
@@ -192,9 +193,7 @@ def _add_changes(attempt: Attempt, before: Attempt) -> None:
         if old != new:
             attempt.changes.append(f"{name}: from {old} to {new}.")
     if was.harness_hash != now.harness_hash:
-        attempt.harness_edits = _harness_edits(before.evidence, attempt.evidence)
-        if not attempt.harness_edits and was.arm.harness == now.arm.harness:
-            attempt.changes.append(phrase("homework", "harness_unknown"))
+        _add_harness_edits(attempt, before.evidence, attempt.evidence)
     if was.brief_hash != now.brief_hash:
         old_words, new_words = (re.findall(r"\S+\s*", each.brief) for each in (before, attempt))
         attempt.changes.append(
@@ -205,16 +204,25 @@ def _add_changes(attempt: Attempt, before: Attempt) -> None:
         attempt.changes.append(phrase("homework", "limits_changed"))
 
 
-def _harness_edits(before: Evidence | None, after: Evidence | None) -> list[HarnessEdit]:
-    if not (before and after):
-        return []
-    names = {*(before.harness or ()), *(after.harness or ())}
-    changes = [change for change in changes_between(before, after) if change.name in names]
-    changes.sort(
-        key=lambda change: (not change.name.endswith(".md"), change.name.count("/"))
-    )  # CLAUDE.md first
-    most = max(MIN_LINES_OF_A_FILE, HARNESS_LINES // (len(changes) or 1))
-    return [HarnessEdit(each.name, each.lines[:most], len(each.lines[most:])) for each in changes]
+def _add_harness_edits(attempt: Attempt, before: Evidence | None, after: Evidence | None) -> None:
+    """Shows the lines that changed. A file that went, or that came with many others, is only named."""
+    if not (before and after) or before.harness is None or after.harness is None:
+        attempt.changes.append(phrase("homework", "harness_unknown"))
+        return
+    old, new = before.harness.keys(), after.harness.keys()
+    only_named = {
+        "files_removed": old - new,
+        "files_added": new - old - {"CLAUDE.md"} if len(new - old) > NEW_FILES else set(),
+    }
+    for name, files in only_named.items():
+        if files:
+            attempt.changes.append(phrase("homework", name, files=", ".join(sorted(files))))
+    changes = [
+        each for each in changes_between(before, after) if each.name in new - only_named["files_added"]
+    ]
+    for change in sorted(changes, key=lambda each: each.name.count("/")):  # CLAUDE.md first
+        lines = change.lines
+        attempt.harness_edits.append(HarnessEdit(change.name, lines[:FILE_LINES], len(lines[FILE_LINES:])))
 
 
 def _edits(old: list[str], new: list[str]) -> list[BriefEdit]:
