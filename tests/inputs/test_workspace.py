@@ -2,9 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from generator.errors import InputError
 from traps.key import load_key
+from xolo.inputs.harness import harness_in
 from xolo.inputs.workspace import key_of, made_at
 
 pytestmark = pytest.mark.usefixtures("sweeps")
@@ -76,3 +78,29 @@ def test_a_key_that_is_replaced_or_is_of_other_books_is_named_as_such(xolo, tmp_
     for folder, warned in (("ws0", True), ("ws2", False)):
         (report := tmp_path / folder / "report.md").write_text("All is well.", encoding="utf-8")
         assert ("of other books" in xolo("grade", report, "--key", key).stderr) == warned
+
+
+@pytest.mark.parametrize(("out", "key"), [("second", "first/data/key.json"), ("first/second", "key.json")])
+def test_nothing_is_put_in_another_workspace(xolo, tmp_path, out, key):
+    xolo("data", "--seed", 1, "--out", tmp_path / "first")
+    result = xolo("data", "--seed", 1, "--out", tmp_path / out, "--key", tmp_path / key)
+    assert (result.exit_code, f"in the workspace {tmp_path / 'first'}" in result.stderr) == (2, True)
+    assert not (tmp_path / out).exists() and not (tmp_path / key).exists()
+
+
+@pytest.mark.parametrize("traps", ["all", "none", "scan,name"])
+def test_an_edited_harness_is_carried_to_fresh_books_of_the_same_kind(xolo, tmp_path, traps):
+    first, second = tmp_path / "first", tmp_path / "second"
+    xolo("data", "--seed", 1, "--lang", "es", "--traps", traps, "--harness", "memory", "--out", first)
+    (first / "CLAUDE.md").write_text("Write report.md, and keep notes.md.\n", encoding="utf-8")
+    (first / "report.md").write_text("F-12 is unpaid.", encoding="utf-8")
+    assert "CLAUDE.md" in xolo("data", "--from", first / ".claude", "--out", second).stderr
+    assert harness_in(second).files == harness_in(first).files
+    assert not (second / "report.md").exists()
+    old, new = key_of(first).recipe, key_of(second).recipe
+    assert old != new == replace(old, seed=new.seed)
+
+
+def test_from_takes_a_workspace_and_no_other_harness(xolo, tmp_path):
+    assert "not in a workspace" in xolo("data", "--from", tmp_path).stderr
+    assert "Leave one out" in xolo("data", "--from", tmp_path, "--harness", "memory").stderr

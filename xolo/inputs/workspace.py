@@ -129,6 +129,11 @@ def _new_folder() -> Path:
 def _refuse_occupied(folder: Path, key_file: Path | None) -> None:
     if folder.is_file() or (folder.is_dir() and any(path.name != ".DS_Store" for path in folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder, and was left as it is. Give --out a new one.")
+    if other := workspace_around(folder):
+        raise InputError(
+            f"{folder} is in the workspace {other}, whose agent would take these books for its own. "
+            "Give --out a folder outside."
+        )
     if key_file and key_file.exists():
         try:
             load_key(key_file)
@@ -147,10 +152,10 @@ def _answers_above(workspace: Path, store: Path, key_file: Path | None) -> list[
             "Give --out a folder elsewhere."
         )
     places = [("the store of runs", store), *([("the key", key_file.parent)] if key_file else [])]
-    for what, folder in places:
-        if folder.is_relative_to(workspace):
+    for what, folder in [*places, ("Xolo's data folder", data)]:
+        if around := workspace if folder.is_relative_to(workspace) else workspace_around(folder):
             raise InputError(
-                f"That would put {what} in the workspace, for an agent to read. Keep it elsewhere."
+                f"That would put {what} in the workspace {around}, for an agent to read. Keep it elsewhere."
             )
     places += [("Xolo's source", path) for path in workspace.parents if (path / "traps/key.py").is_file()]
     return [(what, folder) for what, folder in places if workspace.is_relative_to(folder)]

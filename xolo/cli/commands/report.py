@@ -59,19 +59,17 @@ def command(
 
 def _homework(store: Store, names: tuple[str, ...], student: str, page: Path, as_json: bool) -> None:
     from xolo.reporting.classroom.homework import homework_of
-    from xolo.reporting.destination import save
+    from xolo.reporting.destination import save, save_derived
     from xolo.reporting.html.templating import render
 
     homework = homework_of(own_work(store, names), store, student)
-    paths = page, page.with_suffix(".md")
-    announce(
-        [save(path, render(f"homework{path.suffix.lower()}", homework=homework)) for path in paths], as_json
-    )
+    html, markdown = (render(name, homework=homework) for name in ("homework.html", "homework.md"))
+    announce([save(page, html), save_derived(page.with_suffix(".md"), markdown, "homework.md")], as_json)
 
 
 def _class(bundles: Path, page: Path, as_json: bool) -> None:
     from xolo.reporting.classroom.class_table import class_screen, grade_class
-    from xolo.reporting.destination import save
+    from xolo.reporting.destination import save, save_derived
     from xolo.reporting.exports.tables import csv_of
     from xolo.reporting.html.templating import render
 
@@ -81,7 +79,7 @@ def _class(bundles: Path, page: Path, as_json: bool) -> None:
     rows = [entry.row() for entry in classroom.entries]
     paths = [
         save(page, render("class.html", classroom=classroom)),
-        save(page.with_suffix(".csv"), csv_of(rows)),
+        save_derived(page.with_suffix(".csv"), csv_of(rows), "class.csv"),
     ]
     if as_json:
         say_json({"rows": rows, "damaged": classroom.damaged, "files": [str(path) for path in paths]})
