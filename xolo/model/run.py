@@ -94,6 +94,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """The text files of the workspace's harness, by their path. None if the run was stored without them."""
     told_by_memory: tuple[str, ...] = ()
     """The kinds of trap that the user's personal memory named. Its text is never kept."""
+    reported_first: tuple[str, ...] = ()
+    """By hand: the kinds that the agent had reported, perhaps only in a file, before anything named them."""
 
     def with_files_redacted(self) -> "Evidence":
         """JSON holds files as base64, in which `redacted_json` would not find a credential."""

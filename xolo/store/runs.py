@@ -50,6 +50,7 @@ class _StoredEvidence(msgspec.Struct):
     left_out: dict[str, str]
     harness: dict[str, str] | None = None
     told_by_memory: tuple[str, ...] = ()
+    reported_first: tuple[str, ...] = ()
     sha256: dict[str, str] | None = None
     """Of each file. Release 0.1.0 kept none."""
 

@@ -22,7 +22,7 @@ def told_in(evidence: Evidence, key: Key) -> tuple[str, ...] | None:
             # "Who paid twice?" tells nothing to an agent that has just reported the duplicate.
             earlier = work_of(Transcript(steps=steps[:position]), files={})
             told |= new.difference(grade(earlier, key).traps("found") if earlier else ())
-    return tuple(trap for trap in TRAPS if trap in told)
+    return tuple(trap for trap in TRAPS if trap in told and trap not in evidence.reported_first)
 
 
 @lru_cache(maxsize=1024)

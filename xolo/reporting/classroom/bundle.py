@@ -132,6 +132,7 @@ def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
             left_out={private(name): private(reason) for name, reason in evidence.left_out.items()},
             harness=map_strings(evidence.harness, private),
             told_by_memory=evidence.told_by_memory,
+            reported_first=evidence.reported_first,
         ),
     )
 
