@@ -113,6 +113,7 @@ def test_it_gives_the_revenue_and_says_when_the_list_was_given(xolo, store):
         assert ", ".join(TRAPS) in text
         assert ">wrong<" in text or "| wrong |" in text
         assert f"{key_of().totals.billed:,.2f}" not in text
+    assert all(f"{key_of().totals.billed:,.2f}" in text for text in handed_in(xolo, "--reveal"))
 
 
 def test_files_that_came_in_bulk_or_went_are_only_named(xolo, store):

@@ -47,7 +47,7 @@ def command(
     if bundles:
         _class(bundles, page, as_json)
     elif homework:
-        _homework(store, names, student, page, as_json)
+        _homework(store, names, student, page, reveal, as_json)
     else:
         runs = at_least_one(store, names)
         from xolo.reporting.html.page import page_of
@@ -57,12 +57,14 @@ def command(
         click.launch(str(page))
 
 
-def _homework(store: Store, names: tuple[str, ...], student: str, page: Path, as_json: bool) -> None:
+def _homework(
+    store: Store, names: tuple[str, ...], student: str, page: Path, reveal: bool, as_json: bool
+) -> None:
     from xolo.reporting.classroom.homework import homework_of
     from xolo.reporting.destination import save, save_derived
     from xolo.reporting.html.templating import render
 
-    homework = homework_of(own_work(store, names), store, student)
+    homework = homework_of(own_work(store, names), store, student, reveal=reveal)
     html, markdown = (render(name, homework=homework) for name in ("homework.html", "homework.md"))
     announce([save(page, html), save_derived(page.with_suffix(".md"), markdown, "homework.md")], as_json)
 

@@ -60,7 +60,8 @@ def costs_of_runs(runs: Sequence[Run], store: Store) -> CostBreakdown:
 
 
 def costs_screen(breakdown: CostBreakdown) -> Screen:
-    headings = [breakdown.by, *(kind.replace(" ", "\n") for kind in tokens(breakdown.cost)), "cost"]
+    by = "attempt" if breakdown.by == "arm" else breakdown.by  # "arm" stays the name of the field in --json
+    headings = [by, *(kind.replace(" ", "\n") for kind in tokens(breakdown.cost)), "cost"]
     rows = [
         [label, *tokens(cost).values(), _dollars(cost)]
         for label, cost in [*breakdown.parts.items(), ("total", breakdown.cost)]
