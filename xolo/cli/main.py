@@ -15,7 +15,7 @@ from xolo.cli.output import note
 COMMANDS = [
     *("data", "verify"),
     *("run", "compare", "ablate", "score", "grade", "cost"),
-    *("board", "show", "regrade", "report", "export", "doctor"),
+    *("board", "show", "diff", "remove", "regrade", "report", "export", "doctor"),
 ]
 INTERRUPTED = 130
 

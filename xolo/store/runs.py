@@ -60,6 +60,7 @@ class Store:
         folder = folder or os.environ.get("XOLO_RUNS") or data_folder() / "runs"
         self.folder = expanded(folder).absolute()
         self.pending = self.folder / ".pending"
+        self._opinions = self.folder / ".opinions"
         self.damaged: dict[str, str] = {}
         """The runs that `runs` could not read, each with the reason."""
         if self.folder.is_file():
@@ -106,10 +107,13 @@ class Store:
         return whole
 
     def find(self, name: str) -> Run:
-        """The run with this id, or the only one whose id starts with it. "latest" gives the newest."""
+        return self.load(self.id_of(name))
+
+    def id_of(self, name: str) -> str:
+        """The id of the only run whose id starts with this name. "latest" gives the newest."""
         if name == "latest":
             if runs := self.runs():
-                return runs[-1]
+                return runs[-1].id
             raise InputError(f"There is no run in {self.folder}. Make one with `xolo run` or `xolo score`.")
         matches = sorted(run_id for run_id in self.ids() if name and run_id.startswith(name))
         if not matches:
@@ -117,7 +121,7 @@ class Store:
         # A finished run's id is also the start of the ids of its failed attempts.
         if not all(match.startswith(f"{matches[0]}-") for match in matches[1:]):
             raise InputError(f"{len(matches)} runs start with {name!r}, such as {', '.join(matches[:4])}.")
-        return self.load(matches[0])
+        return matches[0]
 
     def load(self, run_id: str) -> Run:
         run = self._read(run_id, "run.json", _decode_run)
@@ -153,7 +157,7 @@ class Store:
 
     def opinions_of(self, run: Run) -> Path:
         """Where a judge's answers are kept: outside the run's folder, which scoring again replaces."""
-        return self.folder / ".opinions" / run.id
+        return self._opinions / run.id
 
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
         """Store a run whole or not at all, in place of any with the same id."""
@@ -175,6 +179,13 @@ class Store:
             shutil.rmtree(superseded, ignore_errors=True)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+    def remove(self, run_id: str) -> None:
+        """The run is first moved out of sight, so that stopping midway leaves no damaged run."""
+        self.pending.mkdir(exist_ok=True)
+        removed = inside(self.folder, run_id).rename(self.pending / f"{os.urandom(8).hex()}.old")
+        for folder in (removed, self._opinions / run_id):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def replace(self, run: Run) -> None:
         """Store a new grade or cost for a run, keeping its evidence."""

@@ -9,7 +9,6 @@ import msgspec
 
 from generator.resources import resource
 
-VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 _MIN_LENGTH = 12  # blanking a short dummy key, such as "test", would remove ordinary words
 _BLANK = b"[credential]"
 
