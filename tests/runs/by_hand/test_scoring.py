@@ -9,41 +9,11 @@ from importlib.resources import files
 import pytest
 
 from tests.loopback import Loopback, Reply, call, usage
-from tests.sessions.writing import Clock, Session
+from tests.runs.by_hand.conftest import Books
+from tests.sessions.writing import Session
 from traps.catalogue import TRAPS
-from traps.recipe import Recipe
-from xolo.inputs.workspace import make_workspace
 from xolo.pricing.cost import price, usage_from
 from xolo.store.runs import Store
-
-
-class Books:
-    """A workspace, and sentences that each find one of its traps."""
-
-    def __init__(self, folder, xolo, seed=1):
-        self.folder, key, _ = make_workspace(Recipe(seed=seed), store=Store().folder, folder=folder)
-        self.xolo, self.clock, self.invoice = xolo, Clock(), key.traps["duplicate"].invoice
-        self.twice = f"Invoice {self.invoice} was collected twice.\n"
-        self.dollars = f"Invoice {key.traps['currency'].invoice} was paid in US dollars.\n"
-
-    def session(self, prompt="Reconcile the books.", cwd=None, **where):
-        return Session(cwd or self.folder, self.clock, **where).user(prompt)
-
-    def score(self, *options):
-        outcome = self.xolo("score", self.folder, "--json", *options)
-        assert outcome.exit_code == 0, outcome.stderr
-        return json.loads(outcome.stdout, parse_float=Decimal)
-
-    def found(self, number=None):
-        return sorted(self.score(*(["--session", number] if number else []))["found"])
-
-    def pointed(self):
-        return list(Store().load(self.score()["id"]).pointed)
-
-
-@pytest.fixture
-def books(tmp_path, xolo):
-    return Books(tmp_path / "mis libros ñ", xolo)
 
 
 def contents(*folders):
@@ -173,57 +143,6 @@ class TestFinding:
         assert "other books" in xolo("score", books.folder, "--session", other.path).stderr
         books.session()
         assert "--list" in xolo("score", books.folder, "--session", 2).stderr
-
-
-class TestFiles:
-    def test_each_attempt_has_its_own_scripts_files(self, books):
-        books.session().bash("python a.py", {"a.md": books.twice}).reply("Done.")
-        books.session().bash("python b.py; ls a.md", {"out/b.md": books.dollars}).reply("Done.")
-        books.session().bash("ls").reply("Nothing.")
-        assert [books.found(number) for number in (3, 2, 1)] == [[], ["currency"], ["duplicate"]]
-
-    def test_an_overwritten_report_is_graded_as_it_was_written(self, books):
-        books.session().write("r.md", "Draft.\n").edit("r.md", "Draft.\n", books.twice).reply("Done.")
-        books.session().write("r.md", books.dollars).reply("Done.")
-        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
-
-    def test_scoring_again_keeps_a_scripts_file_that_was_overwritten_since(self, books):
-        books.session().bash("python a.py", {"r.md": books.twice}).reply("Done.")
-        books.score()
-        books.session().bash("python b.py", {"r.md": books.dollars}).reply("Done.")
-        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
-
-    def test_to_edit_an_earlier_report_earns_only_what_is_added(self, books):
-        books.session().bash("python a.py", {"r.md": f"# Findings\n{books.twice}"}).reply("Done.")
-        books.session().edit("r.md", "# Findings\n", f"# Findings\n{books.dollars}").reply("Done.")
-        assert books.found() == ["currency"]
-
-    def test_to_copy_or_extend_an_earlier_report_earns_only_what_is_added(self, books):
-        books.session().bash(f"echo '{books.twice}' > r.md", {"r.md": books.twice}).reply("Done.")
-        both = dict.fromkeys(["r.md", "copy.md"], books.twice + books.dollars)
-        books.session().bash(f"echo '{books.dollars}' >> r.md; cp r.md copy.md", both).reply("Done.")
-        assert (books.found(1), books.found(2)) == (["duplicate"], ["currency"])
-
-    def test_the_same_words_written_again_count_again(self, books):
-        for _ in range(2):
-            books.session().write("r.md", books.twice).reply("Done.")
-        assert books.found(1) == books.found(2) == ["duplicate"]
-
-    def test_the_users_files_and_edits_are_not_graded(self, books):
-        session = books.session().write("r.md", books.twice).reply("Done.")
-        books.clock.save(books.folder / "notes.md", books.dollars)
-        books.clock.save(books.folder / "r.md", books.twice + books.dollars)
-        session.user("Thanks.").bash("ls notes.md r.md").reply("Welcome.")
-        scored = books.score()
-        assert (scored["found"], scored["files"]) == (["duplicate"], ["r.md"])
-        assert "notes.md" in scored["notes"][1]
-
-    def test_a_refused_or_deleted_file_is_not_work(self, books):
-        session = books.session().write("draft.md", books.twice).bash("rm draft.md")
-        (books.folder / "draft.md").unlink()
-        refused = {"file_path": str(books.folder / "r.md"), "content": books.dollars}
-        session.call("Write", refused, failed=True, toolDenialKind="user-rejected").reply("Done.")
-        assert books.score()["files"] == []
 
 
 class TestPointing:

@@ -60,7 +60,30 @@ def entries_screen(entries: Sequence[ListedSession]) -> Screen:
     return [table(headings, rows, wraps=3), "", "Score one with `xolo score --session 1`."]
 
 
-def scored_screen(scored: Scored, session: Session, sessions: Sequence[Session], *, reveal: bool) -> Screen:
+def scored_screen(
+    scored: Scored, session: Session | None, sessions: Sequence[Session], *, reveal: bool
+) -> Screen:
+    """`session` is None for a report that was stored from its file."""
+    name = scored.run.spec.arm.name
+    return [
+        *([paragraph(name, "Name:  ")] if name else []),
+        *(
+            _session_lines(scored, session, sessions)
+            if session
+            else [paragraph(listed(scored.files), "Work:  ")]
+        ),
+        "",
+        *run_card(scored.run, reveal=reveal),
+        f"{'Its run is updated' if scored.again else 'It is now'} on the board: xolo board",
+    ]
+
+
+def scored_fields(scored: Scored, session: Session | None, *, reveal: bool) -> dict[str, Any]:
+    own = {"session": session.id if session else None, "files": scored.files, "notes": scored.notes}
+    return run_fields(scored.run, reveal=reveal) | own
+
+
+def _session_lines(scored: Scored, session: Session, sessions: Sequence[Session]) -> list[str]:
     which = f"Session {session.id[:_SHORT_ID]}, last active {figures.moment(session.ended)}"
     if len(sessions) > 1 and session is sessions[-1]:
         which += f", the latest of {len(sessions)} (`xolo score --list` shows them)"
@@ -70,12 +93,4 @@ def scored_screen(scored: Scored, session: Session, sessions: Sequence[Session],
         paragraph(which),
         paragraph(f'"{opening_of(session, _PROMPT_WIDTH)}"', "Asked: "),
         paragraph(f"{said}; {listed(scored.files) or 'no file'}", "Work:  "),
-        "",
-        *run_card(scored.run, reveal=reveal),
-        f"{'Its run is updated' if scored.again else 'It is now'} on the board: xolo board",
     ]
-
-
-def scored_fields(scored: Scored, session: Session, *, reveal: bool) -> dict[str, Any]:
-    own = {"session": session.id, "files": scored.files, "notes": scored.notes}
-    return run_fields(scored.run, reveal=reveal) | own

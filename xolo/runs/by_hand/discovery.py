@@ -24,8 +24,12 @@ class _WorkingFolder(Struct, rename="camel"):
     """Where the user moved the session, with /cd."""
 
 
+def claude_folder() -> Path:
+    return expanded(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
+
+
 def projects_folder() -> Path:
-    return expanded(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude") / "projects"
+    return claude_folder() / "projects"
 
 
 def sessions_in(workspace: Path) -> list[Session]:
@@ -54,7 +58,9 @@ def choose(sessions: Sequence[Session], name: str | None, workspace: Path) -> Se
     if not sessions:
         raise InputError(
             f"{projects_folder()} holds no Claude Code session of {workspace}. Go into that folder, start "
-            "`claude` there and give it the job. For a session started elsewhere, give --session its file."
+            "`claude` there and give it the job. For a session started elsewhere, give --session its file. "
+            "Claude Code deletes sessions after 30 days. If yours is gone, or another tool wrote the report, "
+            'store the report itself: xolo score report.md --name "My attempt"'
         )
     if name is None:
         return sessions[-1]

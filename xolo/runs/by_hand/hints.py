@@ -1,21 +1,24 @@
-"""The traps that the agent was pointed at before it had found them by itself."""
+"""What the agent was given before it had found it by itself: a trap's record, or its kind."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from generator.errors import InputError
-from generator.text import decode
+from traps.catalogue import TRAPS
 from traps.key import Key
-from xolo.files.plain_text import is_binary
 from xolo.grading.formats import text_of
 from xolo.grading.grader import grade
 from xolo.grading.pointing import pointed_at
+from xolo.grading.told import kinds_named
 from xolo.grading.work import Piece, work_of
+from xolo.inputs.harness import texts_of
 from xolo.model.transcript import Transcript
 from xolo.runs.by_hand.authorship import Authorship
+from xolo.runs.by_hand.memory import unrecorded_memories
 from xolo.runs.by_hand.writes import SessionWrites
 
 Hint = tuple[int, list[str]]
@@ -23,45 +26,60 @@ Hint = tuple[int, list[str]]
 _ONLY_IN_A_KEY = '"only_in_image"'
 
 
-def pointed_in(
+class Hints(NamedTuple):
+    pointed: tuple[str, ...]
+    told_by_memory: tuple[str, ...]
+    """The kinds named in text that is not kept with the run."""
+    reported_first: tuple[str, ...]
+    """The kinds that were named only once the agent had reported them."""
+
+
+def hints_in(
     own: SessionWrites,
     others: Sequence[SessionWrites],
     work: Authorship,
     harness: Mapping[str, bytes],
     key: Key,
-) -> list[str]:
-    hints = [
-        *_told(own, key),
-        *_in_harness(own, harness, key),
-        *_read(own, others, work, key),
-        *_looked_up(own, key),
-    ]
-    hinted: set[str] = set()
-    pointed: set[str] = set()
-    for position, traps in sorted(hints):
-        if new := set(traps) - hinted:
-            pointed |= new - _found_before(position, own, work, key)
-            hinted |= new
-    return [trap for trap in key.traps if trap in pointed]
-
-
-def _told(own: SessionWrites, key: Key) -> Iterator[Hint]:
-    first = {event.cue: position for position, event in reversed(list(enumerate(own.session.events)))}
-    return ((position, pointed_at(cue, key)) for cue, position in first.items())
-
-
-def _in_harness(own: SessionWrites, harness: Mapping[str, bytes], key: Key) -> Iterator[Hint]:
-    """Hints in the harness. A file saved during the session is a hint only from that moment."""
+) -> Hints:
     events = own.session.events
-    for name, content in harness.items():
-        path = own.workspace / name
-        if path.exists() and not is_binary(content):
+    read = list(_read(own, others, work, key))
+    cues = {event.cue: position for position, event in reversed(list(enumerate(events))) if event.cue}
+    given = [(position, cue) for cue, position in cues.items()]
+    given += [(0, text) for text in unrecorded_memories(own.session, own.workspace)]
+    given += [(position, text) for position, text, name in read if name is None]
+    not_kept = kinds_named(text for position, text in given if text.strip() != events[position].step.text)
+    given += _in_harness(own, harness)
+
+    records = [(position, pointed_at(text, key)) for position, text in given]
+    records += [(at, grade([Piece(name, text)], key).traps("found")) for at, text, name in read if name]
+    kinds = [(position, kinds_named([text])) for position, text in given]
+    found_before = cache(lambda position: _found_before(position, own, work, key))
+    pointed, _ = _split([*records, *_looked_up(own, key)], found_before)
+    told, reported_first = _split(kinds, found_before)
+    return Hints(pointed, tuple(kind for kind in told if kind in not_kept), reported_first)
+
+
+def _split(
+    hints: Iterable[Hint], found_before: Callable[[int], set[str]]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The traps that were hinted at before they were found, and those that were hinted at only after."""
+    first = {trap: position for position, traps in sorted(hints, reverse=True) for trap in traps}
+    late = tuple(trap for trap in TRAPS if trap in first and trap in found_before(first[trap]))
+    return tuple(trap for trap in TRAPS if trap in first and trap not in late), late
+
+
+def _in_harness(own: SessionWrites, harness: Mapping[str, bytes]) -> Iterator[tuple[int, str]]:
+    """A file saved during the session is given only from that moment."""
+    for name, text in texts_of(harness).items():
+        if (path := own.workspace / name).exists():
             saved = path.stat().st_mtime
-            yield sum(event.at.timestamp() < saved for event in events), pointed_at(decode(content), key)
+            yield sum(event.at.timestamp() < saved for event in own.session.events), text
 
 
-def _read(own: SessionWrites, others: Sequence[SessionWrites], work: Authorship, key: Key) -> Iterator[Hint]:
-    """Hints from files that the agent read: the user's notes, or an earlier attempt's report."""
+def _read(
+    own: SessionWrites, others: Sequence[SessionWrites], work: Authorship, key: Key
+) -> Iterator[tuple[int, str, str | None]]:
+    """What the agent read of the user's notes, and of an earlier attempt's report, which has its name."""
     versions: defaultdict[str, list[str | bytes]] = defaultdict(list)
     earlier = [other.replay() for other in others if other.session.started < own.session.ended]
     foreign: list[Mapping[str, str | bytes]] = [*earlier, own.found_there, work.of_others, work.of_user]
@@ -82,10 +100,7 @@ def _read(own: SessionWrites, others: Sequence[SessionWrites], work: Authorship,
             if seen in judged:
                 continue
             judged.add(seen)
-            if there and name in work.of_user:
-                yield position, pointed_at(seen, key)
-            else:
-                yield position, grade([Piece(name, seen)], key).traps("found")
+            yield position, seen, None if there and name in work.of_user else name
 
 
 def _looked_up(own: SessionWrites, key: Key) -> Iterator[Hint]:

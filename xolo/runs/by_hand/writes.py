@@ -1,4 +1,4 @@
-"""What a session could have written, and when. Claude Code records no file that a script writes."""
+"""What a session wrote, or could have. Claude Code records no file that a script writes."""
 
 import re
 from collections.abc import Iterator
@@ -9,25 +9,39 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from xolo.inputs.workspace import made_at
+from xolo.model.transcript import Step
 from xolo.runs.by_hand.discovery import name_in
+from xolo.runs.by_hand.outside import OUTSIDE, is_named, paths_handed_over
 from xolo.sessions.calls import EDITORS, changes_of, edited
 from xolo.sessions.session import Session
 
 _RUNNERS = ("Bash", "PowerShell", "Monitor", "NotebookEdit", "mcp__")
+_ENDINGS = ("result", "denial")
 _REMOVES = re.compile(r"\b(rm|mv|del|Remove-Item|Move-Item|unlink|remove|rename)\b")
-# A file's time comes from a coarser clock than a session's. Some disks keep only every other second.
-_EARLY, _EARLY_IN_SECONDS, _LATE = 0.02, 2, 0.002
+# As in `cd data && cat notes.md 2>/dev/null | head`.
+_ONLY_READS = re.compile(
+    r"(?:(?:cd|pwd|ls|cat|head|tail|grep|wc|file|stat)\b(?:2>\S+|[^;&|>\n`(])*+[;&|\s]*+)++"
+)
 
 
-class Attribution(IntEnum):
-    """How well a session accounts for the moment at which a file was saved."""
+class Strength(IntEnum):
+    """How strong a session's claim to a file is."""
 
     NONE = 0
-    IN_TURN = 1
-    """It had run a command in that turn, and names the file."""
-    IN_CALL = 2
-    """One of its commands was running."""
-    NAMED_IN_CALL = 3
+    NAMED_EARLIER = 1
+    """It had named the file as its own, and the file was saved again afterwards."""
+    SAVED_IN_TURN = 2
+    NAMED_AND_SAVED_IN_TURN = 3
+
+
+class Claim(NamedTuple):
+    """Of two that are as strong, the later wins."""
+
+    strength: Strength
+    time: float
+
+
+NO_CLAIM = Claim(Strength.NONE, 0)
 
 
 class WritingCall(NamedTuple):
@@ -37,12 +51,12 @@ class WritingCall(NamedTuple):
     """Among the session's events."""
     call: str | None
     start: float
-    end: float
+    """The time of the step before it, since a disk's clock may run a little behind the session's."""
     turn_end: float
     arguments: dict[str, Any]
     edits: bool
     file: str | None
-    """The workspace's file that it edits."""
+    """The name of the file that it edits, if that can be work."""
     before: str | None
 
     @property
@@ -76,26 +90,36 @@ class SessionWrites:
         return {
             name: act.before
             for name, act in first.items()
-            if act.before and PurePosixPath(name).name not in self.typed_before(act.position) + self.scripts
+            if act.before and not is_named(name, self.typed_before(act.position) + self.scripts)
         }
+
+    @cached_property
+    def outside(self) -> dict[str, Path]:
+        """The files outside the workspace that it told the user of, by the names that they are kept under."""
+        paths = (path for path in paths_handed_over(self.session) if not self.name_of(str(path)))
+        return {f"{OUTSIDE}/{path.name}": path for path in sorted(paths, key=Path.exists)}
+
+    def path_of(self, name: str) -> Path:
+        return self.outside.get(name) or self.workspace / name
 
     def typed_before(self, position: int) -> str:
         return "\n".join(act.typed for act in self.acts if act.position < position)
 
-    def names(self, name: str) -> bool:
-        return PurePosixPath(name).name in self.typed
+    def claim(self, name: str, saved: float) -> Claim:
+        during = [act for act in self.acts if act.start <= saved <= act.turn_end]
+        named = is_named(name, self.typed)
+        if any(act.file == name or (named and (not act.edits or self._moved(act))) for act in during):
+            return Claim(Strength.NAMED_AND_SAVED_IN_TURN, during[-1].start)
+        if any(not act.edits for act in during):
+            return Claim(Strength.SAVED_IN_TURN, during[-1].start)
+        times = [time for time in self._times_named(name) if time <= saved]
+        return Claim(Strength.NAMED_EARLIER, max(times)) if times else NO_CLAIM
 
-    def attribution(self, name: str, saved: float) -> Attribution:
-        early, named = _EARLY_IN_SECONDS if saved.is_integer() else _EARLY, self.names(name)
-        best = Attribution.NONE
-        for act in self.acts:
-            if saved < act.start - early or (act.edits and act.file != name):
-                continue
-            if saved <= act.end + _LATE:
-                best = max(best, Attribution.NAMED_IN_CALL if named or act.edits else Attribution.IN_CALL)
-            elif saved <= act.turn_end + _LATE and named and not act.edits:
-                best = max(best, Attribution.IN_TURN)
-        return best
+    def only_edited(self, name: str) -> bool:
+        """Whether its editing tools wrote the file and no command or script named it."""
+        return any(act.file == name for act in self.acts) and not any(
+            act.file != name and is_named(name, act.typed) for act in self.acts
+        )
 
     def replay(self, position: int | None = None) -> dict[str, str]:
         """The files as its editing tools left them, at the end or just before an event."""
@@ -112,8 +136,7 @@ class SessionWrites:
 
     def removed(self, name: str) -> bool:
         """Whether the last thing that it did to a file was to delete or move it."""
-        base = PurePosixPath(name).name
-        touches = [act for act in self.acts if act.file == name or (not act.edits and base in act.typed)]
+        touches = [a for a in self.acts if a.file == name or (not a.edits and is_named(name, a.typed))]
         return bool(touches) and not touches[-1].edits and self._removes(touches[-1], name)
 
     def name_of(self, path: str) -> str | None:
@@ -125,19 +148,37 @@ class SessionWrites:
     def _first_place(self) -> Path:
         return made_at(self.workspace) or self.workspace
 
+    def _times_named(self, name: str) -> Iterator[float]:
+        """When it named a file in a call that can write, or in a reply once it had run a command."""
+        yield from (act.start for act in self.acts if act.file == name or is_named(name, act.typed))
+        first = next((act.position for act in self.acts if not act.edits), len(self.session.events))
+        earlier, later = self.session.steps[:first], self.session.events[first:]
+        # A file that it read before its first command is one that it was given.
+        if not any(is_named(name, str(step.arguments)) for step in earlier if step.kind == "call"):
+            replies = (event for event in later if event.step.kind == "reply")
+            yield from (reply.at.timestamp() for reply in replies if is_named(name, reply.step.text))
+
+    def _moved(self, edit: WritingCall) -> bool:
+        """A file that is moved keeps the time at which it was written under its old name."""
+        return edit.file is not None and self.removed(edit.file)
+
     def _removes(self, act: WritingCall, name: str) -> bool:
-        base = PurePosixPath(name).name
-        named = base in act.typed and _REMOVES.search(act.typed)
-        return bool(named) and not (self.workspace / name).exists()
+        named = is_named(name, act.typed) and _REMOVES.search(act.typed)
+        return bool(named) and not self.path_of(name).exists()
+
+    def _file_edited(self, path: str) -> str | None:
+        kept_as = f"{OUTSIDE}/{PurePosixPath(path).name}"
+        return self.name_of(path) or (kept_as if self.outside.get(kept_as) == Path(path) else None)
 
     def _acts(self) -> Iterator[WritingCall]:
-        events, ended = self.session.events, self.session.ended.timestamp()
-        endings = {event.step.call: event for event in events if event.step.kind in ("result", "denial")}
-        turn_ends = {event.step.call: turn[-1].at for turn in self.session.turns for event in turn}
-        for position, (step, at, *_) in enumerate(events):
-            edits, ending = step.tool in EDITORS, endings.get(step.call)
-            if step.kind != "call" or not (edits or (step.tool or "").startswith(_RUNNERS)):
+        events, ended = self.session.events, self.session.ended
+        turn_ends = {id(event): turn[-1].at for turn in self.session.turns for event in turn}
+        for position, event in enumerate(events):
+            step, edits = event.step, event.step.tool in EDITORS
+            if step.kind != "call" or not (edits or _is_command(step)):
                 continue
+            endings = (events[later] for later in range(position, len(events)))
+            ending = next((e for e in endings if e.step.call == step.call and e.step.kind in _ENDINGS), None)
             if ending and (ending.step.kind == "denial" or (edits and ending.step.failed)):
                 continue
             if edits and not ending:
@@ -146,11 +187,15 @@ class SessionWrites:
             yield WritingCall(
                 position,
                 step.call,
-                start=at.timestamp(),
-                end=ending.at.timestamp() if ending else ended,
-                turn_end=ended if arguments.get("run_in_background") else turn_ends[step.call].timestamp(),
+                start=events[max(position - 1, 0)].at.timestamp(),
+                turn_end=(ended if arguments.get("run_in_background") else turn_ends[id(event)]).timestamp(),
                 arguments=arguments,
                 edits=edits,
-                file=self.name_of(arguments.get("file_path", "")) if edits else None,
+                file=self._file_edited(arguments.get("file_path", "")) if edits else None,
                 before=ending.before if ending else None,
             )
+
+
+def _is_command(call: Step) -> bool:
+    command = str((call.arguments or {}).get("command"))
+    return (call.tool or "").startswith(_RUNNERS) and not _ONLY_READS.fullmatch(command)

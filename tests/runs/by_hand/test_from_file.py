@@ -1,0 +1,83 @@
+"""`xolo score FILE`, and the names of attempts."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from xolo.store.runs import Store
+
+
+@pytest.fixture
+def report(books):
+    (path := books.folder / "report.md").write_text(books.twice, encoding="utf-8")
+    return path
+
+
+def test_a_report_is_stored_with_no_model_and_an_unknown_cost(books, report, xolo):
+    scored = books.score(report, "--name", "Codex")
+    assert (scored["found"], scored["cost_usd"], scored["model"]) == (["duplicate"], None, None)
+    assert (scored["arm"], scored["scripted"], scored["told"]) == ("Codex (from a file)", False, None)
+    assert xolo("regrade").exit_code == 0
+    assert json.loads(xolo("cost", "--json").stdout)["cost_usd"] is None
+    for command in ("board", "show"):
+        shown = xolo(command).stdout
+        assert "Codex" in shown
+        assert "$0" not in shown
+
+
+@pytest.mark.parametrize(("typed", "cost"), [("$1.50", "1.50"), ("0", "0")])
+def test_a_cost_is_marked_as_stated(books, report, xolo, typed, cost):
+    assert "as stated" in xolo("score", report, "--cost", typed).stdout
+    xolo("regrade")
+    [run] = Store().runs()
+    assert (run.cost.cost_usd, run.cost.stated, run.spec.arm.name) == (Decimal(cost), True, "report.md")
+
+
+def test_a_name_is_one_attempt(books, report):
+    for name in ("First", "Second", "First"):
+        books.score(report, "--name", name)
+    assert sorted(run.spec.arm.name for run in Store().runs()) == ["First", "Second"]
+
+
+def test_a_report_elsewhere_is_about_the_books_that_the_user_is_in(books, tmp_path, xolo, monkeypatch):
+    (path := tmp_path / "chat.txt").write_text(books.twice, encoding="utf-8")
+    assert "Which books" in xolo("score", path).stderr
+    monkeypatch.chdir(books.folder)
+    assert json.loads(xolo("score", path, "--json").stdout)["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("r.md", None, [], "no file"),
+        ("r.md", b" ", [], "empty"),
+        ("r.xlsx", b"not a workbook", [], "Cannot read"),
+        ("r.py", b"print()", [], "script"),
+        ("s.jsonl", b'{"sessionId": "s"}', [], "--session"),
+        ("r.md", b"Fine.", ["--list"], "for sessions"),
+        ("r.md", b"Fine.", ["--cost", "-1"], "-1"),
+        ("r.md", b"Fine.", ["--name", "x" * 99], "at most"),
+    ],
+)
+def test_a_mistake_stores_nothing(books, xolo, name, content, options, message):
+    if content:
+        (books.folder / name).write_bytes(content)
+    outcome = xolo("score", books.folder / name, *options)
+    assert (outcome.exit_code, Store().runs()) == (2, [])
+    assert message in outcome.stderr
+
+
+def test_with_no_session_it_says_how_to_store_a_report(books, xolo):
+    message = " ".join(xolo("score", books.folder).stderr.split())
+    assert "30 days" in message
+    assert "xolo score report.md --name" in message
+
+
+def test_a_session_keeps_its_name_until_it_is_given_another(books, xolo):
+    session = books.session().reply(books.twice)
+    assert books.score("--name", "With a checklist")["arm"] == "With a checklist"
+    session.user("More.").reply(books.dollars)
+    assert books.score()["arm"] == "With a checklist"
+    assert books.score("--name", "Better")["arm"] == "Better"
+    assert "measured" in xolo("score", books.folder, "--cost", 1).stderr

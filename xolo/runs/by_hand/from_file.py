@@ -1,0 +1,57 @@
+"""Makes a stored run of a report that any tool, or a person, wrote."""
+
+import datetime
+import hashlib
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from generator.errors import InputError
+from traps.key import Key
+from xolo.inputs.reports import grade_report, pieces_of
+from xolo.model.run import Cost, Evidence
+from xolo.model.spec import FROM_FILE, Arm, Spec
+from xolo.model.transcript import Transcript
+from xolo.runs.by_hand.scoring import Scored, recipe_of
+from xolo.store.build import build_run
+from xolo.store.runs import Store
+
+_UNKNOWN = "unknown"
+
+
+def score_files(
+    files: Sequence[Path], key: Key, store: Store, name: str | None, cost: Decimal | None
+) -> Scored:
+    """The same name on the same books replaces the earlier run. With no name, the first file gives it."""
+    files = list(dict.fromkeys(file.resolve() for file in files))
+    pieces = pieces_of(files)
+    grade_report(pieces, key)  # a file that cannot be read is an error, and not a score of 0
+    kept = {
+        unicodedata.normalize("NFC", source): content
+        for source, content in pieces
+        if isinstance(content, bytes)
+    }
+    if len(kept) < len(files):
+        raise InputError("Two of these files have the same name. Rename one, and give them again.")
+    if not any(content.strip() for content in kept.values()):
+        raise InputError(f"{files[0].name} is empty. Save the report, and give it again.")
+    name = name or files[0].name
+    arm = Arm(name=name, agent=FROM_FILE, brief=_UNKNOWN, harness=_UNKNOWN)
+    # Its brief is not known, so its name decides which runs share a row.
+    name_hash = hashlib.sha256(name.encode()).hexdigest()[:12]
+    spec = Spec(arm=arm, books=recipe_of(key), brief_hash=name_hash, harness_hash=_UNKNOWN)
+    run_id, evidence = f"file-{spec.identity[:10]}", Evidence(transcript=Transcript(), files=kept)
+    run = build_run(
+        spec,
+        "completed",
+        evidence,
+        key,
+        started=datetime.datetime.now(datetime.UTC),
+        seconds=0,
+        run_id=run_id,
+        cost=Cost(cost_usd=cost, stated=cost is not None),
+    )
+    again = run_id in store.ids()
+    store.save(run, evidence, key)
+    return Scored(run, sorted(kept), again, notes=[])
