@@ -1,10 +1,11 @@
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
 from generator.errors import InputError
 from tests.reporting.made import ALL, arm_of, made
-from xolo.reporting.statistics.summary import summarise
+from xolo.reporting.statistics.summary import seeds_of, summarise
 
 
 def test_repeats_are_averaged_within_their_seed():
@@ -23,6 +24,16 @@ def test_an_outage_is_no_zero_and_what_it_spent_counts():
         1,
         Decimal("0.125"),
         Decimal("0.025"),
+    )
+
+
+def test_an_attempt_that_the_budget_cut_short_was_spent_but_makes_no_run_dearer():
+    runs = [replace(made(None, 1), status="interrupted"), made(5, 1)]
+    summary, [seed] = summarise("arm", runs), seeds_of(runs).values()
+    assert summary.cost_per_run == seed.cost == summary.spent / 2 == Decimal("0.1")
+        Decimal("0.2"),
+        Decimal("0.1"),
+        Decimal("0.1"),
     )
 
 

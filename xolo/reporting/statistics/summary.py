@@ -53,7 +53,7 @@ class Summary(Struct, kw_only=True):
     pointed: int = 0
     """Scored runs whose brief, harness or user named a trap's records."""
     limited: int = 0
-    """Scored runs that ran out of turns or time."""
+    """Scored runs that ran out of turns, time, money or context."""
     unread: int = 0
     """Scored runs with a file that the grader could not read."""
     lower_bound: int = 0
@@ -98,6 +98,11 @@ def spent_on(runs: Iterable[Run]) -> Decimal | None:
     return sum_if_known([run.cost.cost_usd for run in runs])
 
 
+def _arms_own_cost(runs: Iterable[Run]) -> Decimal | None:
+    """Without the attempts that the budget or the user cut short, which would make the arm look dearer."""
+    return spent_on(run for run in runs if run.status != "interrupted")
+
+
 def pesos_surfaced(run: Run) -> Decimal:
     """The pesos at stake in the traps that the harness found."""
     verdicts = run.grade.verdicts if run.grade else ()
@@ -123,7 +128,7 @@ def _averaged(attempts: Sequence[Run]) -> Seed | None:
         false_alarms=sum(len(grade.false_alarms) for _, grade, _ in scored) / repeats,
         pesos_surfaced=sum((pesos_surfaced(run) for run, _, _ in scored), Decimal(0)) / repeats,
         seconds=sum(run.seconds for run, _, _ in scored) / repeats,
-        cost=_per(spent_on(attempts), repeats),
+        cost=_per(_arms_own_cost(attempts), repeats),
     )
 
 
@@ -156,8 +161,8 @@ def summarise(label: str, runs: Sequence[Run], planned: int = 0) -> Summary:
     )
     if grades:
         _add_means(summary, list(seeds_of(runs).values()), [verdict.trap for verdict in grades[0].verdicts])
-        summary.cost_per_run = _per(summary.spent, len(scored))
-        summary.cost_per_trap = _per(summary.spent, sum(len(run.found) for run in scored))
+        summary.cost_per_run = _per(cost := _arms_own_cost(runs), len(scored))
+        summary.cost_per_trap = _per(cost, sum(len(run.found) for run in scored))
     return summary
 
 

@@ -14,7 +14,6 @@ from xolo.files.writing import write_files
 from xolo.inputs.books import BooksCache
 from xolo.inputs.harness import write_harness
 from xolo.model.agent import Task
-from xolo.model.clock import awake_seconds
 from xolo.model.recorder import Recorder, Stop, Supervisor
 from xolo.model.run import Evidence
 from xolo.model.spec import Job
@@ -52,12 +51,12 @@ class LocalExecutor:
             write_harness(job.harness, workspace)
             if _is_full(folder):
                 raise XoloError(f"The disk of {tempfile.gettempdir()} is full. Free some space to go on.")
-            recorder, began = _DiskCheckingRecorder(arm.timeout, supervisor, folder), awake_seconds()
+            recorder = _DiskCheckingRecorder(arm.timeout, supervisor, folder)
             person = InteractiveOwner(arm.correction, recorder.clock.paused)
             owner = person if job.spec.interactive else ScriptedOwner(arm.correction)
             stop = self._work(Task(job, workspace, owner, recorder))
             stop = recorder.failure or stop
-            seconds = awake_seconds() - began
+            seconds = recorder.clock.seconds
             files, left_out = changes_in(workspace, fingerprints(job.harness) | books.key.sources)
             left_out |= reports_left_in_tmp(recorder.transcript.steps, files)
         return AgentResult(
