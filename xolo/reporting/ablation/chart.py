@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from xolo.reporting.ablation.ranking import Ablation, RankedPart
-from xolo.reporting.ablation.wording import said, shortened
+from xolo.reporting.ablation.wording import first_words, said
 from xolo.text.numbers import count
 
 MOST_ROWS = 30
@@ -69,7 +69,7 @@ def _draw_worth(axes: Axes, parts: list[RankedPart]) -> None:
             }
             axes.annotate(", ".join(part.traps), (end, row), (5, 0), **look)
     _bars(axes, [part.worth or 0 for part in parts], list(map(_colour, parts)), "traps", 1)
-    axes.set_yticks(range(len(parts)), [shortened(part.title, 60) for part in parts])
+    axes.set_yticks(range(len(parts)), [first_words(part.title, 60) for part in parts])
     axes.set_ylim(len(parts) - 0.4, -0.6)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from xolo.reporting import figures
 from xolo.reporting.ablation.ranking import Ablation, RankedPart, UntestedPart, untested_in
-from xolo.reporting.ablation.wording import said, shortened
+from xolo.reporting.ablation.wording import first_words, said
 from xolo.reporting.statistics.attribution import runs_to_name
 from xolo.reporting.terminal.layout import Screen, paragraph, spaced, styled, table
 from xolo.reporting.terminal.sweep import forecast_sentence
@@ -49,7 +49,10 @@ def prospect_screen(plan: AblationPlan, forecast: Forecast, budget: Decimal) -> 
         hope = said("dry_run", outlook, runs=count(runs, "run"))
     parts = enumerate(plan.instructions.tested, 1)
     return spaced(
-        [said("dry_run", "heading"), *(f"{n:4}  {shortened(part.title, _TITLE_WIDTH)}" for n, part in parts)],
+        [
+            said("dry_run", "heading"),
+            *(f"{n:4}  {first_words(part.title, _TITLE_WIDTH)}" for n, part in parts),
+        ],
         _untested(untested_in(plan)),
         paragraph(forecast_sentence(forecast, budget)),
         paragraph(f"{said('dry_run', 'needs', clear=clear, slight=slight)} {hope}"),
@@ -83,7 +86,7 @@ def _runs_to_name(plan: AblationPlan, found_without: float) -> int:
 def _row(part: RankedPart) -> list[str]:
     traps = ", ".join(part.traps) or said("result", "not_shown")
     return [
-        shortened(part.title, _TITLE_WIDTH),
+        first_words(part.title, _TITLE_WIDTH),
         figures.NONE if part.worth is None else f"{'' if part.matters else '~'}{part.worth:+z.1f}",
         figures.NONE if part.cost_usd is None else figures.dollar_gap(part.cost_usd),
         said("result", "harms", traps=traps) if part.matters and not part.helps else traps,
@@ -91,7 +94,7 @@ def _row(part: RankedPart) -> list[str]:
 
 
 def _untested(parts: Sequence[UntestedPart]) -> Screen:
-    lines = [f"  {shortened(part.title, 48)} ({said('untested', part.reason)})" for part in parts]
+    lines = [f"  {first_words(part.title, 48)} ({said('untested', part.reason)})" for part in parts]
     return [said("result", "untested"), *lines]
 
 

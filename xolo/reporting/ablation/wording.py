@@ -16,6 +16,6 @@ def said(table: str, name: str, **values: object) -> str:
     return _wording()[table][name].format(**values)
 
 
-def shortened(title: str, width: int) -> str:
+def first_words(title: str, width: int) -> str:
     lines = textwrap.wrap(printable(title), width - 1)
     return lines[0] + "…" * (len(lines) > 1)
