@@ -124,12 +124,12 @@ def _shown_work(work: Sequence[Piece], grade: Grade | None, size: int, shown: Di
     quotes = [quote for verdict in grade.verdicts for quote in verdict.quotes] if grade else []
     quotes += [alarm.quote for alarm in grade.false_alarms[:ALARMS_QUOTED]] if grade else []
     pieces = sorted(work, key=lambda piece: isinstance(piece.content, bytes))
-    documents = [document_of(each, {q.place for q in quotes if q.source == each.source}) for each in pieces]
+    documents = [document_of(each, [q for q in quotes if q.source == each.source]) for each in pieces]
     limit = _length_limit([len(document.text) for document in documents], size)
     kept = []
     for piece, document in zip(pieces, documents, strict=True):
         text, cut = _clipped(document.text, limit)
-        lines = {place: line for place, line in document.lines.items() if line <= text.count("\n") + 1}
+        lines = {quote: line for quote, line in document.lines.items() if line <= text.count("\n") + 1}
         masked, is_file = (
             document._replace(text=shown.work(text), lines=lines),
             isinstance(piece.content, bytes),

@@ -12,12 +12,13 @@ from xolo.files.plain_text import is_binary
 from xolo.grading.formats import blocks_of
 from xolo.grading.formats.blocks import Block
 from xolo.grading.work import Piece
+from xolo.model.grade import Quote
 from xolo.text import escaping
 
-LARGEST_CONVERTED = 200_000
+LARGEST_CONVERTED = 500_000
 """In bytes. A larger workbook, PDF or Word file is slow to read, and is only named."""
-FIRST_ROWS = 12
-"""Of each table in a converted file. Quoted rows are kept too."""
+LONGEST_TABLE, FIRST_ROWS = 30, 8
+"""In a converted file, a table with more rows keeps only its first ones and those that are quoted."""
 
 _MARKDOWN = (".md", ".markdown")
 _CONVERTED = (".csv", ".tsv", ".html", ".htm", ".rtf", ".xlsx", ".docx", ".pdf", ".json", ".jsonl")
@@ -27,35 +28,41 @@ _LINE = re.compile(r"line (\d+)")
 class Document(NamedTuple):
     text: str
     is_markdown: bool
-    lines: dict[str, int]
-    """The line of `text`, counted from 1, for each quoted place such as "line 12" or "Overdue!B4"."""
+    lines: dict[Quote, int]
+    """The line of `text` on which each quote stands, counted from 1."""
 
 
-def document_of(piece: Piece, quoted: Collection[str]) -> Document:
-    """`quoted` holds the places of the quotes taken from it. The text is empty if it cannot be shown."""
+def document_of(piece: Piece, quotes: Collection[Quote]) -> Document:
+    """`quotes` are those taken from this piece. The text is empty if it cannot be shown."""
     content, suffix = piece.content, PurePath(piece.source).suffix.lower()
-    lines = {place: int(line[1]) for place in quoted if (line := _LINE.fullmatch(place))}
+    lines = {quote: int(line[1]) for quote in quotes if (line := _LINE.fullmatch(quote.place))}
     if isinstance(content, str):
         return Document(content, True, lines)
     if suffix in _CONVERTED and len(content) <= LARGEST_CONVERTED:
         try:
-            return _converted(blocks_of(piece), quoted)
+            return _converted(blocks_of(piece), quotes)
         except InputError:
             lines = {}
     return Document("" if is_binary(content) else decode(content), suffix in _MARKDOWN, lines)
 
 
-def _converted(blocks: Sequence[Block], quoted: Collection[str]) -> Document:
+def _converted(blocks: Sequence[Block], quotes: Collection[Quote]) -> Document:
     """Markdown, made from the blocks that the grader read."""
-    text: list[str] = []
-    lines: dict[str, int] = {}
+    quoted = {quote: block for quote in quotes if (block := _block_of(quote, blocks))}
+    written: list[tuple[str, Block | None]] = []
     for group in _groups([block for block in blocks if block.place != "file name"]):
-        written = _table(group, quoted) if group[0].cells else [(_line(block), block) for block in group]
-        for line, block in written:
-            text.append(line)
-            lines = dict.fromkeys(_places(block).intersection(quoted) if block else (), len(text)) | lines
-        text.append("")
-    return Document("\n".join(text), True, lines)
+        written += _table(group, quoted.values()) if group[0].cells else [(_line(b), b) for b in group]
+        written.append(("", None))
+    numbers = {block: number for number, (_, block) in enumerate(written, 1)}
+    lines = {quote: numbers[block] for quote, block in quoted.items() if block in numbers}
+    return Document("\n".join(line for line, _ in written), True, lines)
+
+
+def _block_of(quote: Quote, blocks: Sequence[Block]) -> Block | None:
+    """Many blocks may share a place, such as a PDF's page. Take the one with most of the quote's words."""
+    words = set(quote.text.split())
+    there = (b for b in blocks if quote.place in (b.place, *(cell.place for cell in b.cells)))
+    return max(there, key=lambda block: len(words.intersection(block.text.split())), default=None)
 
 
 def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
@@ -75,8 +82,9 @@ def _line(block: Block) -> str:
     return marks.get(block.kind, "") + escaping.markdown(block.text)
 
 
-def _table(rows: Sequence[Block], quoted: Collection[str]) -> Iterator[tuple[str, Block | None]]:
-    kept = [row for n, row in enumerate(rows) if n < FIRST_ROWS or not _places(row).isdisjoint(quoted)]
+def _table(rows: Sequence[Block], quoted: Collection[Block]) -> Iterator[tuple[str, Block | None]]:
+    first = FIRST_ROWS if len(rows) > LONGEST_TABLE else len(rows)
+    kept = [row for n, row in enumerate(rows) if n < first or row in quoted]
     cells = [_by_column(row) for row in kept]
     # The fullest row gives the order, since a row leaves out its empty cells.
     columns = list(dict.fromkeys(column for row in sorted(cells, key=len, reverse=True) for column in row))
@@ -96,7 +104,3 @@ def _by_column(row: Block) -> dict[tuple[str, int], str]:
 
 def _row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(map(escaping.markdown, cells))} |"
-
-
-def _places(block: Block) -> set[str]:
-    return {block.place, *(cell.place for cell in block.cells)}

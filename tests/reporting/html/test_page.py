@@ -98,13 +98,17 @@ def test_every_link_has_its_target_and_a_row_links_to_its_runs_by_id(xolo, store
     assert [link.text for link in whole.select(".board a")] == [runs[2].id, runs[1].id, "and 1 more"]
 
 
-@pytest.mark.parametrize("name", ["report.md", "report.csv"])
+@pytest.mark.parametrize("name", ["report.md", "report.csv", "report.html"])
 def test_a_quote_links_to_its_row_in_a_table(xolo, store, name):
     invoice = key_of().traps["duplicate"].invoice
     rows = [("Item", "Note"), *((f"Check {n}", "fine") for n in range(40)), (invoice, "was paid twice")]
-    lines = [",".join(row) if name.endswith("csv") else f"| {' | '.join(row)} |" for row in rows]
-    lines[1:1] = [] if name.endswith("csv") else ["|---|---|"]
-    stored(store, [], files={name: "\n".join(lines).encode()})
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    text = {
+        "report.md": "\n".join([head, "|---|---|", *body]),
+        "report.csv": "\n".join(map(",".join, rows)),
+        "report.html": "<table>" + "".join(f"<tr><td>{a}<td>{b}" for a, b in rows),  # all on one line
+    }
+    stored(store, [], files={name: text[name].encode()})
     whole = parsed(xolo)
     row = whole.select_one(whole.select_one("cite a")["href"]).find_parent("tr")
     assert [cell.text for cell in row.select("td")] == [invoice, "was paid twice"]
