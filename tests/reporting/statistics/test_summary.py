@@ -31,10 +31,6 @@ def test_an_attempt_that_the_budget_cut_short_was_spent_but_makes_no_run_dearer(
     runs = [replace(made(None, 1), status="interrupted"), made(5, 1)]
     summary, [seed] = summarise("arm", runs), seeds_of(runs).values()
     assert summary.cost_per_run == seed.cost == summary.spent / 2 == Decimal("0.1")
-        Decimal("0.2"),
-        Decimal("0.1"),
-        Decimal("0.1"),
-    )
 
 
 def test_a_run_that_was_redone_is_one_planned_run():
