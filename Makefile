@@ -5,7 +5,7 @@ BIN := .venv/bin
 .NOTPARALLEL:
 
 demo:
-	@scripts/setup tools
+	@scripts/setup tools || echo "Going on without them."
 	@scripts/setup environment core
 	@scripts/demo
 

@@ -52,7 +52,8 @@ def _sandbox() -> str:
     try:
         sandbox.require("Poppler", "socket", "port")
     except XoloError as error:
-        if platform.system() == "Windows":  # Windows has no sandbox to repair
+        system = platform.system()
+        if system == "Windows" or (system == "Linux" and not shutil.which("bwrap")):  # none to repair
             raise _NotSetUpError(str(error)) from error
         raise
     trial = f"python -c 'import {', '.join(toolbox.PACKAGES)}'"
@@ -64,7 +65,10 @@ def _sandbox() -> str:
 
 
 def _ocr() -> str:
-    ocr.require_ocr(*ocr.LANGUAGES)
+    try:
+        ocr.require_ocr(*ocr.LANGUAGES)
+    except XoloError as error:
+        raise _NotSetUpError(f"Only `xolo verify`, the auditor and a model's run need it. {error}") from error
     return f"Tesseract reads {' and '.join(ocr.LANGUAGES.values())}."
 
 
@@ -112,6 +116,6 @@ def _store(store: Store) -> str:
         raise XoloError(f"Cannot write to {store.folder}: {error.strerror}. {fix}") from error
     runs = store.whole(store.runs())
     if store.damaged:
-        fix = f"Such runs are left out. Delete their folders from {store.folder}, or restore them."
+        fix = f"Such runs are left out. Restore them in {store.folder}, or drop each with `xolo remove`."
         raise XoloError("\n".join([*store.damaged.values(), fix]))
     return f"{count(len(runs), 'run')} in {store.folder}."

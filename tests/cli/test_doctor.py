@@ -47,6 +47,13 @@ def test_having_no_key_is_no_fault_but_a_store_that_cannot_be_written_is(monkeyp
     assert checks["store"].state == "broken" and "--runs" in checks["store"].detail
 
 
+def test_an_install_with_no_system_package_is_no_fault(xolo, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("platform.system", lambda: "Linux")
+    sandbox.require.cache_clear()
+    assert xolo("doctor").exit_code == 0
+
+
 def test_windows_is_not_at_fault_for_having_no_sandbox(monkeypatch, tmp_path):
     monkeypatch.setattr("platform.system", lambda: "Windows")
     sandbox.require.cache_clear()
