@@ -53,7 +53,7 @@ def test_in_a_browser_it_is_self_contained_inert_and_fits_a_phone(xolo, store):
             assert HOSTILE in tab.inner_text("main")
             assert tab.locator("script").count() == 0
             assert tab.locator("svg").count() == charts
-            for width in (360, 1280):
+            for width in (360, 840, 1000, 1280):
                 tab.set_viewport_size({"width": width, "height": 800})
                 assert tab.evaluate("document.documentElement.scrollWidth") == width
         assert [url for url in requests if not url.startswith("data:")] == [path.as_uri() for path in pages]
@@ -95,7 +95,7 @@ def test_every_link_has_its_target_and_a_row_links_to_its_runs_by_id(xolo, store
     ids = [each["id"] for each in whole.select("[id]") if not each.find_parent("svg")]
     assert len(ids) == len(set(ids))
     assert {link["href"][1:] for link in whole.select("a")} <= set(ids)
-    assert [link.text for link in whole.select(".board a")] == [runs[2].id, runs[1].id, "and 1 more"]
+    assert [link.text for link in whole.select(".board a")] == [runs[2].id, "and 2 more"]
 
 
 @pytest.mark.parametrize("name", ["report.md", "report.csv", "report.html"])
