@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
-from xolo.api_arguments import arm_from, flattened, key_from, path_from, paths_as_text, piece_from
+from xolo.api_arguments import arm_from, as_typed, flattened, key_from, path_from, piece_from
 from xolo.inputs.experiment import experiment_of, recipe_of, refuse_unknown
 from xolo.inputs.experiment_file import load_experiment
 from xolo.inputs.harness import load_harness
 from xolo.inputs.reports import grade_report
 from xolo.inputs.workspace import Workspace, make_workspace
+from xolo.model.agent import Agent
 from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Arm
@@ -51,7 +52,7 @@ class SweepOptions(BooksOptions, total=False):
     store: str | Path
 
 
-ArmLike = Arm | str | Path
+ArmLike = Arm | Agent | str | Path
 """A string is an agent's name, or else a brief's."""
 
 
@@ -145,7 +146,7 @@ class _LoggingWatcher:
 def _what_to_run(options: SweepOptions) -> dict[str, object]:
     refuse_unknown(options, [*SweepOptions.__annotations__, *Arm.__struct_fields__], "option")
     how = ("jobs", "budget", "cluster", "store")
-    return paths_as_text({name: value for name, value in options.items() if name not in how})
+    return as_typed({name: value for name, value in options.items() if name not in how})
 
 
 def _store(folder: str | Path | None) -> Store:

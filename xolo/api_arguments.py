@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 
 from generator.errors import InputError
 from traps.key import Key, load_key
-from xolo.agents.catalogue import AGENTS
+from xolo.agents.catalogue import is_agent
+from xolo.agents.own.classes import name_of
 from xolo.files.places import expanded
 from xolo.grading.work import Piece
 from xolo.inputs.reports import pieces_of
@@ -54,18 +55,29 @@ def arm_from(given: object) -> dict[str, Any]:
     """An arm's settings, without those at their defaults, so that the call's options can supply them."""
     if isinstance(given, Arm):
         defaults = asdict(Arm())
-        return paths_as_text(
-            {name: value for name, value in asdict(given).items() if value != defaults[name]}
-        )
+        return as_typed({name: value for name, value in asdict(given).items() if value != defaults[name]})
     if isinstance(given, Mapping):
-        return paths_as_text(given)
+        return as_typed(given)
+    if hasattr(given, "run"):
+        return {"agent": name_of(given)}
     if not isinstance(given, str | Path):
-        raise InputError(f"Give an Arm, or the name of an agent or a brief, not {type(given).__name__}.")
-    return {"agent" if given in AGENTS else "brief": str(given)}
+        raise InputError(
+            f"Give an Arm, an agent, or the name of an agent or a brief, not {type(given).__name__}."
+        )
+    return {"agent" if is_agent(str(given)) else "brief": str(given)}
 
 
-def paths_as_text(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: str(value) if isinstance(value, Path) else value for name, value in fields.items()}
+def as_typed(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings as a file would give them: paths as text, and an agent's instance by a name."""
+
+    def typed(name: str, value: object) -> object:
+        if isinstance(value, Path):
+            return str(value)
+        if name in ("command", "mounts") and isinstance(value, list | tuple):
+            return [typed(name, word) for word in value]
+        return name_of(value) if name == "agent" and not isinstance(value, str) else value
+
+    return {name: typed(name, value) for name, value in fields.items()}
 
 
 def _is_path(text: str, key: Key) -> bool:

@@ -1,9 +1,10 @@
-"""Every agent. A new one is a module and a line here."""
+"""Finds a job's agent. A new built-in one is a module and a line here."""
 
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from generator.errors import InputError
+from xolo.model.spec import Command, Job, names_own_agent
 
 if TYPE_CHECKING:
     from xolo.model.agent import Agent
@@ -20,8 +21,27 @@ AGENTS = {
 }
 
 
+def is_agent(name: str) -> bool:
+    return name in AGENTS or names_own_agent(name)
+
+
+def agent_for(job: Job) -> "Agent":
+    if isinstance(job.own_agent, Command):
+        from xolo.agents.own.command import CommandAgent
+
+        return CommandAgent(job.own_agent)
+    if job.own_agent:
+        from xolo.agents.own.classes import class_named
+
+        return class_named(job.own_agent)
+    return agent_named(job.spec.arm.agent)
+
+
 def agent_named(name: str) -> "Agent":
     if name not in AGENTS:
-        raise InputError(f"There is no agent named {name!r}. Choose from: {', '.join(AGENTS)}.")
+        raise InputError(
+            f"There is no agent named {name!r}. Give a Python program such as agent.py, a module:Class, "
+            f"or one of: {', '.join(AGENTS)}."
+        )
     agent: Agent = resolve_name(AGENTS[name])()
     return agent

@@ -100,7 +100,9 @@ _defaults = Arm()
 def arm_options_with(harness: Callable[[Any], Any]) -> Callable[[F], F]:
     return together(
         click.option(
-            "--agent", metavar="NAME", help=f"One of {', '.join(AGENTS)}. Default: {_defaults.agent}."
+            "--agent",
+            metavar="NAME|FILE",
+            help=f"{', '.join(AGENTS)}, or your PROGRAM.py or module:Class. Default: {_defaults.agent}.",
         ),
         click.option(
             "--brief", metavar="NAME|FILE", help="What to ask: lazy (the default), thorough or a file."

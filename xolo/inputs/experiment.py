@@ -101,7 +101,11 @@ def _arm(fields: Mapping[str, Any]) -> Arm:
     fields = dict(fields)
     if (max_cost := fields.pop("max_cost", None)) is not None:
         fields["max_cost"] = parse_dollars(max_cost)
+    if isinstance(fields.get("command"), str):
+        raise InputError('Give the command word by word, as in command = ["./agent", "--task"].')
     arm = _converted(fields, Arm)
+    if arm.command == () or (arm.mounts and not arm.command):
+        raise InputError('The arm has no command. Give one, as in command = ["./agent", "--task"].')
     if arm.max_turns < 1 or arm.max_cost == 0 or not 0 < arm.timeout < float("inf"):
         raise InputError("The limits on turns, seconds and cost must be more than 0.")
     if arm.correction is not None and not arm.correction.strip():

@@ -1,5 +1,6 @@
 """Experiments kept as TOML: settings at the top, then one [[arms]] table for each arm."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from xolo.inputs.brief import bundled_briefs
 from xolo.inputs.experiment import Experiment, experiment_of
 from xolo.inputs.harness import bundled_harnesses
 from xolo.inputs.lookup import not_found
+from xolo.model.spec import names_own_agent
 
 MAX_BYTES = 1_000_000
 
@@ -63,9 +65,20 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 
 def _with_paths_from(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Makes the paths of briefs and harnesses relative to the experiment file's folder."""
+    """Makes an arm's paths relative to the experiment file's folder."""
     anchored = dict(fields)
     for field, names in (("brief", bundled_briefs()), ("harness", bundled_harnesses())):
         if isinstance(given := fields.get(field), str) and given not in names:
             anchored[field] = str(folder / expanded(given))
+    if isinstance(agent := fields.get("agent"), str) and names_own_agent(agent):
+        anchored["agent"] = str(folder / expanded(agent))
+    # In a command, only a word such as "./agent" or "~/agent" is known to be a path.
+    for field, starts in (("mounts", ""), ("command", ("./", "../", "~/"))):
+        if isinstance(words := fields.get(field), list):
+            anchored[field] = [
+                os.path.normpath(folder.absolute() / expanded(word))
+                if isinstance(word, str) and word.startswith(starts)
+                else word
+                for word in words
+            ]
     return anchored

@@ -19,9 +19,9 @@ class Task:
 
 
 class Agent(Protocol):
-    """One instance serves a whole sweep, from several threads at once."""
+    """One instance may serve a whole sweep, from several threads at once."""
 
-    scripted: bool
+    scripted: bool = False
     """A baseline: no model takes part, and every output labels it so."""
 
     def check(self, job: Job) -> list[str]:
@@ -29,6 +29,10 @@ class Agent(Protocol):
 
         Returns the paths of the harness's files that this agent cannot honour.
         """
+        return []
 
-    def run(self, task: Task) -> None:
-        """Do the job, recording it from the brief on. Return when it is complete, or raise `Stop`."""
+    def run(self, task: Task) -> str | None:
+        """Do the job, recording it from the brief on. Return when it is complete, or raise `Stop`.
+
+        A user's class may return its reply instead of recording it.
+        """

@@ -1,6 +1,7 @@
 """The settings of a run. The command line, experiment files and the Python API share these types."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
@@ -39,6 +40,11 @@ class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=Fals
     name: str | None = None
     """Its label in a comparison."""
     agent: str = "api"
+    """A built-in agent's name, a Python program, or module:Class."""
+    command: tuple[str, ...] | UnsetType = UNSET
+    """Any program and its arguments, in place of `agent`. The brief is added as the last."""
+    mounts: tuple[str, ...] | UnsetType = UNSET
+    """The files and folders that the command may read. A stored run keeps neither field."""
     brief: str = "lazy"
     """A bundled brief's name, or a file."""
     harness: str = "bare"
@@ -61,6 +67,14 @@ class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=Fals
         return [_IN_A_LABEL.get(field, "{}").format(value) for field, value in values.items() if value]
 
 
+class OwnAgent(Struct, frozen=True, gc=False):
+    """Marks a run of the user's own program, command or class."""
+
+    hash: str
+    """Of its code, and of any model that the arm asked it to use."""
+    scripted: bool = False
+
+
 class Spec(Struct, frozen=True, kw_only=True, gc=False):
     """One run: an arm on one set of books, once. Its brief and harness are labels here, never paths."""
 
@@ -78,10 +92,14 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
 
     The hashes above are then those of the whole brief and harness, so that all its runs are one arm.
     """
+    own_agent: OwnAgent | UnsetType = UNSET
+    """Such an agent chooses its model, so a stored run's `arm.model` names those that answered it."""
 
     @property
     def scripted(self) -> bool:
         """A baseline: no model took part."""
+        if self.own_agent:
+            return self.own_agent.scripted
         return self.arm.model is None and self.arm.agent not in (BY_HAND, FROM_FILE)
 
     @property
@@ -93,9 +111,10 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     def arm_hash(self) -> str:
         """Identifies the arm and the kind of books. Only runs that share it are averaged together."""
         arm, books = self.arm, self.books
+        model = {"own_agent": self.own_agent.hash} if self.own_agent else arm.model
         # Run ids are made from this hash. Changing its parts would have stored runs paid for again.
-        return _short_hash(
-            (arm.agent, arm.mode, arm.correction, arm.model, arm.effort, arm.max_turns, float(arm.timeout)),
+        return short_hash(
+            (arm.agent, arm.mode, arm.correction, model, arm.effort, arm.max_turns, float(arm.timeout)),
             (self.brief_hash, self.harness_hash, self.interactive),
             (books.level, books.lang, books.traps, books.invoices, books.version),
             *([self.endpoint] if self.endpoint else []),
@@ -106,7 +125,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def identity(self) -> str:
         """Equal for every attempt at the same run, so that a finished one is never paid for again."""
-        return _short_hash(self.arm_hash, self.books.seed, self.repeat)
+        return short_hash(self.arm_hash, self.books.seed, self.repeat)
 
     @property
     def label(self) -> str:
@@ -135,6 +154,15 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
         return label + SCRIPTED if self.scripted else label
 
 
+class Command(Struct, frozen=True):
+    """A program of the user's, to be run in the sandbox."""
+
+    argv: tuple[str, ...]
+    files: dict[str, bytes] = {}
+    """A Python program and its modules. `argv` then holds only the program's name among them."""
+    mounts: tuple[str, ...] = ()
+
+
 class Job(Struct, frozen=True, kw_only=True):
     """A spec with the content that it names, so that it can run on a machine that shares no disk."""
 
@@ -142,7 +170,19 @@ class Job(Struct, frozen=True, kw_only=True):
     brief: str
     harness: dict[str, bytes]
     """The files to lay over the workspace, by their path in it."""
+    own_agent: Command | str | None = None
+    """The user's program, or the name under which the user's class is found."""
+
+    @property
+    def instruction_files(self) -> dict[str, bytes]:
+        """The harness and the user's program, whose prompts can give a trap away just as well."""
+        return self.harness | (self.own_agent.files if isinstance(self.own_agent, Command) else {})
 
 
-def _short_hash(*parts: object) -> str:
+def names_own_agent(name: str) -> bool:
+    """Whether this is a Python program, as in "agent.py", or a class, as in "agents.mine:Careful"."""
+    return bool(re.fullmatch(r".+\.py|.*\w:[^\W\d]\w*", name))
+
+
+def short_hash(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:12]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from generator.errors import InputError
 
+PLACEHOLDER = "held-by-xolo"
 _VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _SUBSCRIPTION_VARIABLE, _SUBSCRIPTION_PREFIX = "CLAUDE_CODE_OAUTH_TOKEN", "sk-ant-oat"
 _NO_SUBSCRIPTION = "Anthropic does not allow another program to pass on a subscription's token."
@@ -30,8 +31,8 @@ class Credential:
 
     @property
     def placeholder(self) -> dict[str, str]:
-        """For a sandboxed program's environment. It must know the kind of credential, but not the secret."""
-        return {self.variable: "held-by-xolo"}
+        """For Claude Code's environment. It must know the kind of credential, but not the secret."""
+        return {self.variable: PLACEHOLDER}
 
 
 def require_credential() -> Credential:

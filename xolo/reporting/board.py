@@ -167,6 +167,7 @@ def _shared_settings(specs: Sequence[Spec]) -> list[str]:
 def _suffixes(specs: Sequence[Spec]) -> list[str]:
     """Text to tell apart arms that have the same label, as in "brief version 2" for an edited brief."""
     wordings = {
+        "agent": [spec.own_agent.hash if spec.own_agent else "" for spec in specs],
         "brief": [spec.brief_hash for spec in specs],
         "harness": [spec.harness_hash for spec in specs],
         "correction": [spec.arm.correction or "" for spec in specs],

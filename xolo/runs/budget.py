@@ -9,9 +9,10 @@ from generator.errors import InputError
 from xolo.model.run import Cost, Run
 from xolo.model.spec import DEFAULT_BUDGET, Spec
 from xolo.model.transcript import Usage
-from xolo.pricing.cost import at_dearest_rates, is_priced, price_if_possible
+from xolo.pricing.cost import is_priced, price_if_possible
 from xolo.pricing.prices import prices_file, tariffs, user_prices
-from xolo.runs.estimates import Estimates
+from xolo.provider.endpoint import is_local_model
+from xolo.runs.estimates import Estimates, assumed_cost
 from xolo.text.numbers import dollars
 
 # Set aside for a run whose cost is not yet known. Under any usual budget, such a run is thus made alone.
@@ -31,16 +32,21 @@ def require_price(model: str, otherwise: str = "") -> None:
 def check_prices(specs: Iterable[Spec], budget: Decimal | None) -> list[str]:
     """A note for each model with no known price. Under a limit that the user chose, one is refused."""
     notes = []
-    for model, max_cost in dict.fromkeys((spec.arm.model, spec.arm.max_cost) for spec in specs):
+    for model, max_cost, host in dict.fromkeys((s.arm.model, s.arm.max_cost, s.endpoint) for s in specs):
         if model and not is_priced(model):
             if max_cost or budget is not None:
                 option = "--max-cost" if max_cost else "--budget"
                 require_price(model, f" Or leave out {option}, to run it with its cost unknown.")
-            notes.append(unpriced_note(model))
+            notes.append(unpriced_note(model, host))
     return notes
 
 
-def unpriced_note(model: str) -> str:
+def unpriced_note(model: str, host: str | None) -> str:
+    if is_local_model(host, model):
+        return (
+            f"{model} is served from this machine and has no price, so the budget does not count it. "
+            f"If that server passes requests to a paid service, add the price to {prices_file()}."
+        )
     return (
         f"{_no_price(model)}, so the budget counts such tokens at the dearest known rates, and their cost "
         f"is unknown. {_how_to_add_price(model)}"
@@ -102,7 +108,7 @@ class Budget:
     def charge(self, spec: Spec, usage: Usage) -> Cost:
         """Add a response's cost to what was spent."""
         cost = price_if_possible([usage])
-        amount = at_dearest_rates(usage) if cost.cost_usd is None else cost.cost_usd
+        amount = assumed_cost(usage, spec) if cost.cost_usd is None else cost.cost_usd
         with self._lock:
             self.is_known &= cost.cost_usd is not None
             self.spent += amount

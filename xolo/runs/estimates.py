@@ -8,6 +8,12 @@ from xolo.model.run import FINISHED, Run
 from xolo.model.spec import Spec
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import at_dearest_rates, price_if_possible
+from xolo.provider.endpoint import is_local_model
+
+
+def assumed_cost(usage: Usage, spec: Spec) -> Decimal:
+    """What a budget counts for tokens with no known price."""
+    return Decimal(0) if is_local_model(spec.endpoint, usage.model) else at_dearest_rates(usage)
 
 
 class Estimates:
@@ -64,7 +70,7 @@ def _same_model(spec: Spec) -> Hashable:
 
 
 def _cost_today(run: Run) -> Decimal:
-    """The user may have added or corrected a price since. With none, it counts at the dearest rates."""
+    """The user may have added or corrected a price since."""
     cost = run.cost
     if cost.cost_usd is not None and not cost.own_prices:
         return cost.cost_usd
@@ -76,4 +82,4 @@ def _cost_today(run: Run) -> Decimal:
         cache_write_5m=cost.cache_creation_input_tokens,
     )
     priced = price_if_possible([tokens]).cost_usd
-    return at_dearest_rates(tokens) if priced is None else priced
+    return assumed_cost(tokens, run.spec) if priced is None else priced

@@ -43,7 +43,7 @@ class RunSupervisor:
             if cost.cost_usd and not event.cut:
                 self._own_cost += cost.cost_usd
             for model in cost.unpriced:
-                self._limits.warn(unpriced_note(model))
+                self._limits.warn(unpriced_note(model, self._spec.endpoint))
 
     def check(self) -> None:
         if self._limits.aborted:

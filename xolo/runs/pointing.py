@@ -12,7 +12,8 @@ def pointed_by_instructions(job: Job, key: Key, warn: Callable[[str], None]) -> 
     """The traps whose records the brief, the correction or the harness names."""
     arm = job.spec.arm
     texts = {f"The brief {arm.brief}": job.brief, "The correction": arm.correction or ""}
-    texts |= {f"{name} in the harness {arm.harness}": text for name, text in texts_of(job.harness).items()}
+    for name, text in texts_of(job.instruction_files).items():
+        texts[f"{name} in the harness {arm.harness}" if name in job.harness else name] = text
     pointed: list[str] = []
     for source, text in texts.items():
         if text and (traps := pointed_at(text, key)):

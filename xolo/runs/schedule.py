@@ -7,17 +7,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from generator.errors import InputError
 from traps import planting
 from xolo.agents.catalogue import agent_named
+from xolo.agents.own.loading import load_own_agent
 from xolo.inputs.brief import load_brief
 from xolo.inputs.experiment import Experiment
 from xolo.inputs.harness import load_harness
 from xolo.inputs.portable import SETTINGS
 from xolo.model.run import Run
-from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec
+from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec, names_own_agent
 from xolo.pricing.models import model_id, require_effort
 
 StoppingRule = Callable[[Mapping[str, Sequence[Run]]], int]
@@ -103,17 +105,25 @@ def check_arms(schedule: Schedule, check: Callable[[Job], list[str]]) -> list[st
 
 
 def _first_job(arm: Arm, experiment: Experiment, interactive: bool, notes: list[str]) -> Job:
-    scripted = agent_named(arm.agent).scripted
+    arm = replace(arm, model=arm.model and model_id(arm.model))
+    own = load_own_agent(arm) if arm.command or names_own_agent(arm.agent) else None
+    scripted = own.identity.scripted if own else agent_named(arm.agent).scripted
     brief, harness = load_brief(arm.brief, experiment.lang), load_harness(arm.harness)
     notes += [f"Left out of the harness: {name} {why}." for name, why in harness.left_out.items()]
-    if scripted:
+    if own:
+        arm = replace(arm, agent=own.label, command=UNSET, mounts=UNSET)
+        if isinstance(own.start, str) and not scripted:
+            notes.append(
+                f"{own.label} runs with no sandbox, and its cost is only what it tells the recorder."
+            )
+    elif scripted:
         if arm != Arm(name=arm.name, agent=arm.agent):
             notes.append(
                 f"{arm.agent} is a scripted baseline: no brief, harness or model changes what it does."
             )
         arm = Arm(name=arm.name, agent=arm.agent, timeout=arm.timeout)
     else:
-        model = model_id(arm.model or DEFAULT_MODEL)
+        model = arm.model or DEFAULT_MODEL
         require_effort(model, arm.effort)
         arm = replace(arm, model=model)
     spec = Spec(
@@ -122,8 +132,9 @@ def _first_job(arm: Arm, experiment: Experiment, interactive: bool, notes: list[
         brief_hash=brief.hash,
         harness_hash=harness.hash,
         interactive=interactive and not scripted,
+        own_agent=own.identity if own else UNSET,
     )
-    return Job(spec=spec, brief=brief.text, harness=harness.files)
+    return Job(spec=spec, brief=brief.text, harness=harness.files, own_agent=own.start if own else None)
 
 
 def _labels(specs: Sequence[Spec]) -> list[str]:

@@ -33,6 +33,9 @@ def build_run(
 ) -> Run:
     """Price what a run left, and grade it if it finished and there is a key."""
     transcript = evidence.transcript
+    if spec.own_agent:
+        models = sorted({usage.model for usage in transcript.responses})
+        spec = replace(spec, arm=replace(spec.arm, model=" + ".join(models) or None))
     kinds = Counter(step.kind for step in transcript.steps)
     run = Run(
         id=run_id or (spec.identity if status in FINISHED else attempt_id(spec)),

@@ -88,7 +88,7 @@ class Journal:
 
     def begin(self, job: Job, pointed: tuple[str, ...], key: Key) -> JournalHeader:
         spec, now = job.spec, datetime.datetime.now(datetime.UTC)
-        header = JournalHeader(attempt_id(spec), spec, now, pointed, key, texts_of(job.harness))
+        header = JournalHeader(attempt_id(spec), spec, now, pointed, key, texts_of(job.instruction_files))
         first_line = redacted_json(header) + b"\n"
         try:
             self._path.write_bytes(first_line + bytes(0 if spec.scripted else _RESERVED_BYTES))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from generator.errors import InputError
+from xolo.agents.catalogue import is_agent
 from xolo.cli.judging import judge_option
 from xolo.cli.options import arm_options_with, given, sweep_options
 from xolo.cli.output import json_option, note, reveal_option
@@ -23,7 +24,7 @@ _harnesses_option = click.option(
 
 
 @click.command("compare")
-@click.argument("names", nargs=-1, metavar="[EXPERIMENT | BRIEF...]")
+@click.argument("names", nargs=-1, metavar="[EXPERIMENT | BRIEF... | AGENT...]")
 @arm_options_with(_harnesses_option)
 @sweep_options(default_seeds="1-10")
 @click.option("--all-seeds", is_flag=True, help="Run every seed, even once the answer is known.")
@@ -33,7 +34,7 @@ _harnesses_option = click.option(
 @reveal_option
 @json_option
 def command(names: tuple[str, ...], harnesses: tuple[str, ...], all_seeds: bool, **options: Any) -> None:
-    """Run briefs, harnesses or an experiment's arms on the same books, and test each against the first.
+    """Run briefs, harnesses, agents or an experiment on the same books, and test each against the first.
 
     It stops once each is better, worse or the same within half a trap, so --seeds is the most to spend.
     An experiment is a TOML file, or one of: course, models, baselines.
@@ -41,6 +42,7 @@ def command(names: tuple[str, ...], harnesses: tuple[str, ...], all_seeds: bool,
     \b
       xolo compare baselines --seeds 1-3       free, and needs no key
       xolo compare lazy my-brief.txt --dry-run
+      xolo compare agent.py api claude-code
       xolo compare --harness memory --harness my-folder --seeds 1-30
     """
     from xolo.cli.sweep_command import SweepCommand
@@ -55,7 +57,7 @@ def command(names: tuple[str, ...], harnesses: tuple[str, ...], all_seeds: bool,
 
 
 def _experiment(names: tuple[str, ...], harnesses: tuple[str, ...], settings: dict[str, Any]) -> "Experiment":
-    """An experiment's file, or else an arm for each brief under each harness."""
+    """An experiment's file, or else an arm for each brief or agent under each harness."""
     from xolo.inputs.experiment import experiment_of
     from xolo.inputs.experiment_file import bundled_experiments, load_experiment
 
@@ -64,9 +66,13 @@ def _experiment(names: tuple[str, ...], harnesses: tuple[str, ...], settings: di
         return load_experiment(names[0], settings | by_harness[0])
     if len(names) == 1 and (names[0] in bundled_experiments() or names[0].lower().endswith(".toml")):
         raise InputError("An experiment takes one --harness. To compare harnesses, give each an arm in it.")
-    if names and "brief" in settings:
-        raise InputError("--brief goes with an experiment. To compare briefs, list them all after `compare`.")
-    by_brief = [{"brief": name} for name in names] or [{}]
-    if len(arms := [brief | harness for brief in by_brief for harness in by_harness]) < 2:
-        raise InputError("Give something to compare: two briefs, --harness twice, or an experiment.")
+    named = [{"agent" if is_agent(name) else "brief": name} for name in names] or [{}]
+    for field in {field for arm in named for field in arm} & settings.keys():
+        raise InputError(
+            f"--{field} goes with an experiment. To compare {field}s, list them all after `compare`."
+        )
+    if len(arms := [arm | harness for arm in named for harness in by_harness]) < 2:
+        raise InputError(
+            "Give something to compare: two briefs or agents, --harness twice, or an experiment."
+        )
     return experiment_of(arms, settings)

@@ -1,6 +1,5 @@
 """Has an agent do a job on this machine, in a fresh workspace."""
 
-import functools
 import shutil
 import tempfile
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from generator.errors import XoloError
 from traps.key import Key, fingerprints
 from traps.recipe import Recipe
-from xolo.agents.catalogue import agent_named
+from xolo.agents.catalogue import agent_for
 from xolo.files.temporary import remove_abandoned_folders, temporary_folder
 from xolo.files.writing import write_files
 from xolo.inputs.books import BooksCache
@@ -31,10 +30,9 @@ class LocalExecutor:
     def __init__(self, jobs: int) -> None:
         remove_abandoned_folders()
         self._books = BooksCache(size=jobs + 1)
-        self._agent = functools.cache(agent_named)
 
     def check(self, job: Job) -> list[str]:
-        return self._agent(job.spec.arm.agent).check(job)
+        return agent_for(job).check(job)
 
     def endpoint(self) -> str | None:
         return endpoint.gateway_host()
@@ -70,9 +68,9 @@ class LocalExecutor:
 
     def _work(self, task: Task) -> Stop:
         try:
-            self._agent(task.job.spec.arm.agent).run(task)
+            agent_for(task.job).run(task)
         except Stop as stop:
-            if stop.status == "limit" and not (task.job.spec.scripted or task.recorder.transcript.responses):
+            if stop.status == "limit" and _went_unanswered(task):
                 return Stop("api_error", f"The model never answered. {stop.detail}")  # so it is not scored
             return stop
         except XoloError as error:
@@ -99,6 +97,13 @@ class _DiskCheckingRecorder(Recorder):
         if self.failure:
             raise self.failure
         super().check()
+
+
+def _went_unanswered(task: Task) -> bool:
+    """Whether a model was asked and never began to answer. The user's own agent need not have asked."""
+    spec, responses = task.job.spec, task.recorder.transcript.responses
+    asked = bool(responses) or not (spec.scripted or spec.own_agent)
+    return asked and all(usage.cut and not usage.output for usage in responses)
 
 
 def _is_full(folder: Path) -> bool:

@@ -1,0 +1,1 @@
+"""The user's own agents: a Python program, any command, or a class."""
