@@ -70,7 +70,7 @@ def command(
     return say(
         f"The books of seed {recipe.seed} are in {workspace.folder}\n"
         f"Their answer key is kept {f'in {workspace.key_file}' if key else 'outside that folder'}.\n\n"
-        "Next, start Claude Code there, choose Yes to trust the folder, and ask it to look into the books:\n\n"
+        "Next, start Claude Code there, say Yes to the folder, and ask it to look into the books:\n\n"
         f"  cd {_quoted(str(workspace.folder))}\n  claude\n\n"
         "When it has answered, leave it with /exit, and see what it found:\n\n"
         f"  {_program()} score"
