@@ -149,6 +149,7 @@ def total(costs: Iterable[Cost]) -> Cost:
         cache_creation_input_tokens=sum(cost.cache_creation_input_tokens for cost in costs),
         unpriced=tuple(sorted({model for cost in costs for model in cost.unpriced})),
         lower_bound=any(cost.lower_bound for cost in costs),
+        stated=any(cost.stated for cost in costs),
         own_prices=any(cost.own_prices for cost in costs),
     )
 

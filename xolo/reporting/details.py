@@ -10,11 +10,13 @@ from msgspec import Struct
 from xolo.grading.work import Piece, work_of
 from xolo.model.grade import Grade
 from xolo.model.run import Run
+from xolo.model.spec import BY_HAND
 from xolo.model.transcript import Kind, Step, Usage
 from xolo.reporting.documents import Document, document_of
 from xolo.reporting.wording import phrase
 from xolo.review.autopsy import Diagnosis, autopsy
 from xolo.review.disclosure import Disclosure
+from xolo.review.used import PartUse, parts_used
 from xolo.store.runs import Store
 
 WHOLE = sys.maxsize
@@ -76,6 +78,7 @@ class RunDetails(Struct, frozen=True, kw_only=True):
     """The replies and plans in order, and then the files."""
     denials: list[Denial]
     autopsy: list[Diagnosis]
+    used: list[PartUse]
 
     def said(self, kind: Kind) -> list[ShownStep]:
         return [step for step in self.steps if step.kind == kind and not step.subagent]
@@ -101,7 +104,7 @@ def details_of(
     evidence, key = store.evidence(run), store.key(run)
     steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
     diagnoses = []
-    if run.grade:
+    if run.grade and not run.spec.from_file:  # a report by itself does not show how it was made
         diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal, harness=evidence.harness)
     kept = _shown_steps(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
     files = dict(islice(evidence.files.items(), sizes.files))
@@ -117,6 +120,7 @@ def details_of(
         files_cut=len(evidence.files) - len(files),
         denials=_denials(steps, shown),
         autopsy=diagnoses,
+        used=[] if run.spec.scripted else parts_used(evidence, by_hand=run.spec.arm.agent == BY_HAND),
     )
 
 

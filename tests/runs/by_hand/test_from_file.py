@@ -34,6 +34,15 @@ def test_a_cost_is_marked_as_stated(books, report, xolo, typed, cost):
     assert (run.cost.cost_usd, run.cost.stated, run.spec.arm.name) == (Decimal(cost), True, "report.md")
 
 
+def test_a_report_reaches_the_homework_the_bundle_and_the_class(books, report, xolo, tmp_path):
+    books.score(report, "--name", "Codex", "--cost", "1.25")
+    assert xolo("report", "--homework", "--name", "Ana", "--out", tmp_path / "homework.html").exit_code == 0
+    assert "$1.25 as stated" in (tmp_path / "homework.html").read_text(encoding="utf-8")
+    assert xolo("export", "bundle", "--name", "Ana", "--out", tmp_path / "in/ana.zip").exit_code == 0
+    assert xolo("report", "--class", tmp_path / "in", "--out", tmp_path / "class").exit_code == 0
+    assert "Codex" in (tmp_path / "class/class.html").read_text(encoding="utf-8")
+
+
 def test_a_name_is_one_attempt(books, report):
     for name in ("First", "Second", "First"):
         books.score(report, "--name", name)

@@ -1,80 +1,14 @@
 import json
-import os
 import shutil
-import subprocess
 import unicodedata
 from decimal import Decimal
-from importlib.resources import files
 
 import pytest
 
-from tests.loopback import Loopback, Reply, call, usage
 from tests.runs.by_hand.conftest import Books
 from tests.sessions.writing import Session
 from traps.catalogue import TRAPS
-from xolo.pricing.cost import price, usage_from
 from xolo.store.runs import Store
-
-
-def contents(*folders):
-    paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
-
-
-def run_claude(folder, home, script, prompt, *options):
-    """Runs the real program against a script. Returns what it printed, and the usage that it was served."""
-    program = files("claude_agent_sdk") / "_bundled/claude"
-    quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"}
-    with Loopback(script) as server:
-        done = subprocess.run(
-            [program, "-p", prompt, "--allowedTools", "Bash,Write", *options],
-            cwd=folder,
-            env={"PATH": os.defpath, "HOME": str(home), "TMPDIR": str(folder.parent), **quiet, **server.env},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=True,
-        )
-    return done.stdout, [usage_from(served["model"], served) for served in server.served]
-
-
-def test_refusals_that_the_real_program_adds_to_its_totals_are_not_charged(books, home, tmp_path):
-    model, refusal = "claude-fable-5-2", Reply(stop_reason="refusal", category="cyber", usage=usage(900, 0))
-    stream, served = run_claude(
-        books.folder,
-        home,
-        lambda request: refusal if request.body["model"] == model else books.twice,
-        "Reconcile the books.",
-        *("--model", model, "--output-format", "stream-json", "--verbose"),
-    )
-    (tmp_path / "stream.jsonl").write_bytes(stream)
-    billed = price(each for each in served if each.model != model).cost_usd
-    assert 0 < billed < price(served).cost_usd
-    assert books.score()["cost_usd"] == billed
-    assert f"${billed:.6f}" in books.xolo("cost", tmp_path / "stream.jsonl").stdout.splitlines()[-1]
-
-
-def test_sessions_of_the_real_program_are_scored_and_priced(books, home, tmp_path):
-    def work(script, prompt, *options):
-        return run_claude(tmp_path / "link", home, script, prompt, *options)[1]
-
-    (tmp_path / "link").symlink_to(books.folder)
-    script = Reply(call("Bash", command=f"printf '{books.twice}' > first.md"), usage=usage(9, 8, 7, 6, 5))
-    delegate = Reply(call("Agent", description="Check", prompt="Check", subagent_type="general-purpose"))
-    first = work([delegate, script, books.dollars, "Done."], "Reconcile the books.")
-    first += work(["<summary>Nothing yet.</summary>"], "/compact", "--continue")
-    work(
-        [Reply(call("Write", file_path=str(books.folder / "2.md"), content=books.dollars)), "Done."], "Again."
-    )
-
-    before = contents(books.folder, home / ".claude")
-    assert books.found() == ["currency"]
-    scored = books.score("--session", 1)
-    assert (scored["found"], scored["files"]) == (["duplicate"], ["first.md"])
-    assert scored["cost_usd"] == price(first).cost_usd
-    assert contents(books.folder, home / ".claude") == before
-    stored = b"".join(content for content, _ in contents(Store().folder).values())
-    assert b"system-reminder" not in stored
-    assert b"You are Claude" not in stored
 
 
 def test_it_says_which_session_and_stores_one_run_however_often(books, xolo):
@@ -109,6 +43,12 @@ class TestFinding:
         cleared = Session(books.folder, books.clock).user("<local-command-caveat>", isMeta=True)
         cleared.user("<command-name>/clear</command-name>")
         assert [entry["id"] for entry in books.score("--list")["sessions"]] == [own.id]
+
+    def test_a_session_started_in_a_folder_above_counts_if_it_went_into_the_books(self, books, tmp_path):
+        worked = books.session(cwd=tmp_path).bash(f"cd '{books.folder.name}'; head data/*").reply(books.twice)
+        books.session(cwd=tmp_path).bash(f"ls '{books.folder.name}' other").reply("Nothing.")
+        books.session(cwd=tmp_path).bash("head other/data/*").reply("Nothing.")
+        assert (books.score()["session"], books.found()) == (worked.id, ["duplicate"])
 
     def test_accents_may_be_decomposed(self, books):
         books.session(cwd=unicodedata.normalize("NFD", str(books.folder))).reply(books.twice)

@@ -47,7 +47,12 @@ def command(
     note_lower_bounds([run])
     review = judging.of_runs(store, [run], judge, reveal=reveal).get(run.id) if judge else None
     if as_json:
-        explained = {"denials": details.denials, "autopsy": details.autopsy, "judge": review}
+        explained = {
+            "denials": details.denials,
+            "autopsy": details.autopsy,
+            "used": details.used,
+            "judge": review,
+        }
         steps = {"transcript": details.steps} if transcript else {}
         say_json(
             {**run_fields(run, reveal=reveal), **explained, "files": [f.name for f in details.files], **steps}

@@ -70,4 +70,6 @@ def costs_screen(breakdown: CostBreakdown) -> Screen:
 
 
 def _dollars(cost: Cost) -> str:
-    return "unknown" if cost.cost_usd is None else at_least(f"${cost.cost_usd:,.6f}", cost.lower_bound)
+    if cost.cost_usd is None:
+        return "unknown"
+    return at_least(f"${cost.cost_usd:,.6f}", cost.lower_bound) + (" as stated" if cost.stated else "")

@@ -25,7 +25,9 @@ _COLOURS = {"found": "green", "partial": "yellow", "pointed": "yellow", "missed"
 def run_card(run: Run, *, reveal: bool) -> Screen:
     cost = run.cost
     lines = [f"Cost: {figures.cost(run)}, in {figures.duration(run.seconds)}."]
-    if not run.spec.scripted:
+    if run.spec.from_file:
+        lines = [f"Cost: {figures.cost(run)}." + ("" if cost.stated else " If you know it, add --cost USD.")]
+    elif not run.spec.scripted:
         lines += [
             f"Tokens: {cost.input_tokens:,} in, {cost.output_tokens:,} out, "
             f"{cost.cache_read_input_tokens:,} read from the cache, "

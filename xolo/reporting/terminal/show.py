@@ -14,6 +14,7 @@ from xolo.reporting.board import books_title
 from xolo.reporting.details import RunDetails
 from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
 from xolo.reporting.terminal.scorecard import run_scorecard
+from xolo.reporting.terminal.used import used_text
 from xolo.reporting.wording import phrase
 from xolo.text.numbers import count, dollars
 
@@ -27,6 +28,7 @@ def details_screen(run: Run, details: RunDetails, folder: Path, *, reveal: bool)
         _outcome(run),
         run_scorecard(run, reveal=reveal, autopsy=details.autopsy),
         _cost(run, details),
+        used_text(details.used),
         _denials(run, details),
         _files(details, folder),
     )
@@ -53,7 +55,7 @@ def _heading(run: Run, details: RunDetails) -> str:
     lines = [
         f"Run {run.id}: {spec.label}",
         f"{books_title(spec.books)}, seed {spec.books.seed}{repeat}",
-        ", ".join(filter(None, facts)),
+        f"Stored {figures.moment(run.started)}" if spec.from_file else ", ".join(filter(None, facts)),
     ]
     return "\n".join(map(paragraph, lines))
 
@@ -67,6 +69,8 @@ def _outcome(run: Run) -> str:
 def _cost(run: Run, details: RunDetails) -> Screen:
     if run.spec.scripted:
         return ["Cost: $0. No model took part."]
+    if run.spec.from_file:
+        return [f"Cost: {figures.cost(run)}."]
     unpriced = f" (no price is known for {', '.join(run.cost.unpriced)})" if run.cost.unpriced else ""
     tokens = figures.tokens(run.cost)
     rows = [["tokens", *tokens.values()]]
@@ -86,7 +90,7 @@ def _dollars_by_kind(responses: Sequence[Usage]) -> list[Cost]:
 
 
 def _denials(run: Run, details: RunDetails) -> str:
-    if run.spec.scripted:
+    if run.spec.scripted or run.spec.from_file:
         return ""
     lines = [f"Permissions given: {run.asked}. Denials: {run.denied or 'none'}."]
     for denial in details.denials[:DENIALS_LISTED]:

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -41,14 +41,10 @@ def sessions_in(workspace: Path) -> list[Session]:
     # A session older than the workspace belongs to an earlier workspace at the same path.
     made = (workspace / MARKER).stat().st_mtime if first else 0
     files = {
-        file
-        for place in places
-        for folder in _projects(place)
-        for file in folder.glob("*.jsonl")
-        if max(file.stat().st_mtime, file.stat().st_ctime) >= made and _ran_in(file, place)
+        file for place in places for file in _saved_since(made, _projects(place)) if _ran_in(file, place)
     }
-    sessions = (session for session in map(read_session, sorted(files)) if session.prompts)
-    return sorted(sessions, key=lambda session: session.ended)
+    sessions = [session for session in map(read_session, sorted(files)) if session.prompts]
+    return sorted(sessions or _started_above(workspace, made), key=lambda session: session.ended)
 
 
 def choose(sessions: Sequence[Session], name: str | None, workspace: Path) -> Session:
@@ -91,6 +87,22 @@ def _from_file(file: Path, workspace: Path) -> Session:
         if (folder / MARKER).exists() and (folder / MARKER).read_bytes() != (workspace / MARKER).read_bytes():
             raise InputError(f"That session worked on other books. Score it in {folder}.")
     return session
+
+
+def _saved_since(time: float, folders: Iterable[Path]) -> Iterator[Path]:
+    files = (file for folder in folders for file in folder.glob("*.jsonl"))
+    return (file for file in files if max(file.stat().st_mtime, file.stat().st_ctime) >= time)
+
+
+def _started_above(workspace: Path, made: float) -> Iterator[Session]:
+    """The sessions of someone who started Claude Code in a folder above, and sent it into the books."""
+    above = {_letters(str(folder)) for folder in workspace.parents}
+    folders = (folder for folder in projects_folder().glob("*") if _letters(folder.name) in above)
+    into_books = re.compile(rf"(?<![\w-]){re.escape(workspace.name)}\W.*\b(data|contracts)/", re.DOTALL)
+    for session in map(read_session, _saved_since(made, folders)):
+        calls = (str(step.arguments) for step in session.steps if step.kind == "call")
+        if session.prompts and session.started.timestamp() >= made and any(map(into_books.search, calls)):
+            yield session
 
 
 def _projects(workspace: Path) -> Iterator[Path]:
