@@ -80,6 +80,10 @@ class TestOneIdForAll:
         assert counted(first + first, fork, [answer(id, 300, session="other")]) == (30, False)
 
 
+def test_a_response_with_no_id_is_known_by_its_request(counted):
+    assert counted([answer(None, requestId=request) for request in "xxy"]) == (20, False)
+
+
 def test_a_response_that_a_subagents_file_repeats_counts_once(counted):
     repeated = answer(isSidechain=True, requestId="y")
     assert counted([answer(requestId="x")], [repeated, user(), answer("b")]) == (20, False)

@@ -83,7 +83,7 @@ class CostLine(Struct, rename="camel", gc=False):
         usage = _usage(counts, message.model or "unnamed model", day, subagent)
         apart = (part for part in counts.iterations or () if part.type in _BILLED_APART)
         response = Response(
-            id=place if message.id is None else message.id,
+            id=(self.request_id or place) if message.id is None else message.id,
             session=session,
             line=self.uuid,
             time=self.timestamp,

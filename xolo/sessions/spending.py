@@ -125,6 +125,7 @@ class _SpendingReader:
     def _read(self, lines: JsonLines[CostLine]) -> bool:
         """Returns whether the file is a transcript."""
         path, session, named = lines.path, None, subagent_name(lines.path)
+        unnamed, own_id = str(path), path.stem.removeprefix("agent-")
         conversations: defaultdict[object, Conversation] = defaultdict(Conversation)
         for number, line in enumerate(lines):
             message, id = line.message, line.session_id or line.stream_id
@@ -132,12 +133,12 @@ class _SpendingReader:
             if line.type == "user":
                 conversation.answer()
             if line.type in TOTAL_LINES and (line.model_usage is not None or line.usage):
-                _add_totals(session := self._sessions[id or str(path)], line, path)
+                _add_totals(session := self._sessions[id or unnamed], line, path)
             elif line.type == "assistant" and isinstance(message, CostMessage) and (message.usage or id):
-                _note(session := self._sessions[id or str(path)], line, path)
+                _note(session := self._sessions[id or unnamed], line, path)
                 subagent = named or (line.attribution_agent or SUBAGENT if line.is_sidechain else None)
-                response = line.response(message, id or str(path), f"{path}:{number}", subagent)
-                self._subagents_read |= {line.agent_id, path.stem.removeprefix("agent-")}
+                response = line.response(message, id or unnamed, f"{unnamed}:{number}", subagent)
+                self._subagents_read |= {line.agent_id, own_id}
                 if message.model == SYNTHETIC:
                     continue
                 if line.stream_id and not line.session_id and not response.stop_reason:
