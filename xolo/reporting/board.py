@@ -12,8 +12,9 @@ from traps.recipe import Recipe
 from xolo.model.run import Run
 from xolo.model.spec import Spec
 from xolo.reporting.statistics.summary import Summary, summarise
+from xolo.reporting.statistics.value import at_the_ceiling, mark_cheapest
 from xolo.reporting.wording import phrase
-from xolo.text.numbers import count
+from xolo.text.numbers import count, dollars
 
 
 class BoardTable(Struct, frozen=True):
@@ -40,6 +41,7 @@ class BoardGroup(Struct, frozen=True):
 
     def table(self) -> BoardTable:
         arms = sorted((summarise(label, runs) for label, runs in self.arms.items()), key=_rank)
+        mark_cheapest(arms)
         return BoardTable(self.title, self.shared, self.grader, arms, self.given_the_list)
 
 
@@ -89,6 +91,17 @@ def books_title(books: Recipe) -> str:
     return ", ".join(parts)
 
 
+def ceiling_headline(arms: Sequence[Summary]) -> str:
+    """Where the score no longer tells arms apart, the cost does. Otherwise empty."""
+    top = at_the_ceiling(arms)
+    if not top or top[0].cost == top[-1].cost:
+        return ""
+    costs = {"least": dollars(top[0].cost), "most": dollars(top[-1].cost)}
+    return phrase(
+        "board", "ceiling", number=len(top), out_of=top[0].arm.out_of, label=top[0].arm.label, **costs
+    )
+
+
 def notes_on(arm: Summary) -> list[str]:
     """What a reader must know before trusting this arm's figures."""
     statuses = ", ".join(f"{number} {phrase('unscored', status)}" for status, number in arm.unscored.items())
@@ -102,6 +115,7 @@ def notes_on(arm: Summary) -> list[str]:
     notes = [
         arm.unscored
         and phrase("notes", "retried" if arm.scored == arm.planned else "unscored", statuses=statuses),
+        arm.apart == "ablation" and phrase("notes", "ablation"),
         arm.unpriced and phrase("notes", "unpriced", models=", ".join(arm.unpriced)),
         arm.stated and phrase("notes", "stated"),
         arm.subscription and phrase("notes", "subscription"),
@@ -117,7 +131,11 @@ def _by_scoring(arm_runs: Sequence[Run], newest_grader: int | None) -> dict[_Sco
     def slot(run: Run) -> tuple[int, int]:
         return run.spec.books.seed, run.spec.repeat
 
-    scorings = {run.id: _Scoring(run.grade.version, run.given_the_list) for run in arm_runs if run.grade}
+    # The instructions of an ablation differ from run to run, but it takes one row.
+    all_given = any(run.spec.ablation and run.given_the_list for run in arm_runs)
+    scorings = {
+        run.id: _Scoring(run.grade.version, all_given or run.given_the_list) for run in arm_runs if run.grade
+    }
     by_slot = {slot(run): scorings[run.id] for run in arm_runs if run.grade}
     fallback = max(by_slot.values(), default=_Scoring(newest_grader, False))
     arms: defaultdict[_Scoring, list[Run]] = defaultdict(list)

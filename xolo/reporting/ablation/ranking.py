@@ -11,8 +11,8 @@ from xolo.reporting.statistics.attribution import Effect, effect, traps_that_dep
 from xolo.reporting.statistics.inference import Interval
 from xolo.runs.ablation import AblationPlan
 
-_RUNS_FOR_EACH_PART = 3
-"""With fewer, there are too few runs to allow for every other part when estimating what one costs."""
+_SPARE_RUNS = 10
+"""With this many more runs than parts, what one part costs is estimated allowing for every other."""
 
 
 class RankedPart(Struct, frozen=True, kw_only=True):
@@ -67,7 +67,7 @@ def ablation_of(plan: AblationPlan, runs: Sequence[Run]) -> Ablation:
     found = {trap: [trap in run.found for run in scored] for trap in plan.traps}
     depend = [traps_that_depend(column, found, len(tested)) for column in kept]
     named = [place for place, traps in enumerate(depend) if traps]
-    enough = len(scored) >= _RUNS_FOR_EACH_PART * len(tested)
+    enough = len(scored) >= len(tested) + _SPARE_RUNS
     scores = [len(run.found) for run in scored]
     costs = [float(run.cost.cost_usd) for run in scored if run.cost.cost_usd is not None]
 

@@ -66,7 +66,7 @@ def ablation_screen(plan: AblationPlan, ablation: Ablation, total: str) -> Scree
         "parts": len(ablation.parts),
         "runs": count(ablation.scored, "run"),
     }
-    headings = ["part", "worth,\nin traps", "cost\na run", "traps that\ndepend on it"]
+    headings = ["part", "worth,\nin traps", "cost,\nin dollars", "traps that\ndepend on it"]
     needed = _runs_to_name(plan, 0.15)
     too_few = said("result", "too_few", needed=needed) if not named and ablation.scored < needed else ""
     return spaced(
@@ -88,7 +88,7 @@ def _row(part: RankedPart) -> list[str]:
     return [
         first_words(part.title, _TITLE_WIDTH),
         figures.NONE if part.worth is None else f"{'' if part.matters else '~'}{part.worth:+z.1f}",
-        figures.NONE if part.cost_usd is None else figures.dollar_gap(part.cost_usd),
+        figures.NONE if part.cost_usd is None else f"{part.cost_usd:+z.3f}",
         said("result", "harms", traps=traps) if part.matters and not part.helps else traps,
     ]
 

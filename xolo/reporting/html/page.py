@@ -10,7 +10,7 @@ from xolo.model.run import Run
 from xolo.model.spec import SCRIPTED, Arm
 from xolo.pricing.cost import total
 from xolo.reporting import sentences
-from xolo.reporting.board import BoardGroup, groups_of
+from xolo.reporting.board import BoardGroup, ceiling_headline, groups_of
 from xolo.reporting.comparison import Difference, compare_arms
 from xolo.reporting.details import RunDetails, SizeLimits, details_of
 from xolo.reporting.html.charts import NUMBERED, Series, score_against_cost, score_over_time
@@ -79,6 +79,8 @@ def _result(sections: Sequence[Section], runs: int) -> str:
     )
     if not best.out_of:
         return f"{phrase('board', 'no_traps')}."
+    if ceiling := ceiling_headline([arm.summary for arm in section.arms]):
+        return ceiling
     rivals = sum(each is section and arm.apart == best.apart for each, arm in scored)
     subject = "only" if runs == 1 else "one" if rivals == 1 else "best"
     label = best.label.removesuffix(SCRIPTED)
@@ -110,7 +112,7 @@ def _differences(group: BoardGroup) -> Sequence[Difference]:
     arms = {label: runs for label, runs in group.arms.items() if not runs[0].spec.scripted} or group.arms
     seeds = {label: {run.spec.books.seed for run in runs if run.grade} for label, runs in arms.items()}
     # An arm with a single seed proves nothing, and must not become the reference for the others.
-    swept = [label for label in arms if len(seeds[label]) > 1]
+    swept = [label for label in arms if len(seeds[label]) > 1 and not arms[label][0].spec.ablation]
     swept.sort(key=lambda label: (arms[label][0].spec.arm.brief != Arm().brief, label.count(",")))
     paired = {label: arms[label] for label in swept[:NUMBERED] if seeds[label] & seeds[swept[0]]}
     return compare_arms(paired).differences

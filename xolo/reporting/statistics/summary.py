@@ -64,6 +64,8 @@ class Summary(Struct, kw_only=True):
     """Scored runs whose instructions named most kinds of trap."""
     apart: str | None = None
     """Why its score does not compare with a model's unaided one, if it does not. See `why_apart`."""
+    cheapest: bool = False
+    """On a board: no other arm scores as high for less, or higher for the same. See value.py."""
 
     @property
     def cost_rank(self) -> tuple[bool, bool, Decimal]:
@@ -90,6 +92,7 @@ def why_apart(run: Run) -> str | None:
         "from_file": run.spec.from_file,
         "given_the_list": run.given_the_list,
         "pointed": run.grade and run.pointed,
+        "ablation": run.spec.ablation,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from xolo.model.run import Run
 from xolo.reporting import figures
-from xolo.reporting.board import BoardTable, notes_on
+from xolo.reporting.board import BoardTable, ceiling_headline, notes_on
 from xolo.reporting.comparison import Comparison, Difference
 from xolo.reporting.statistics.summary import Rate, Summary, summarise
 from xolo.reporting.terminal.layout import (
@@ -29,6 +29,8 @@ def board_screen(board: Sequence[BoardTable], *, full: bool = False) -> Screen:
     blocks: list[Screen | str] = []
     for each in board:
         books = f"{each.title}; {each.shared}" if each.shared else each.title
+        if ceiling := ceiling_headline(each.arms):
+            blocks.append([styled(paragraph(ceiling), "bold")])
         blocks += [[_headline(each.arms), paragraph(books)], _arms(each.arms, full=full, titled=True)]
     if len({each.grader for each in board}) > 1:
         blocks.append(paragraph(phrase("board", "graders")))
@@ -79,7 +81,8 @@ def _arms(arms: Sequence[Summary], *, full: bool, titled: bool = False) -> Scree
         [label] * (label != short) + notes_on(arm)
         for arm, label, short in zip(arms, labels, fitted, strict=True)
     ]
-    return spaced(*([each] for each in tables), footnotes(notes))
+    cheapest = phrase("board", "cheapest_note") if any(arm.cheapest for arm in arms) else ""
+    return spaced(*([each] for each in tables), cheapest, footnotes(notes))
 
 
 def _label(arm: Summary, *, titled: bool = False) -> str:
@@ -104,7 +107,7 @@ def _scores(arms: Sequence[Summary]) -> dict[str, list[str]]:
         "95%\nrange": [figures.score_range(arm.interval) for arm in arms],
         "revenue": [figures.revenue(arm) for arm in arms],
         "false\nalarms": [figures.mean(arm.false_alarms) for arm in arms],
-        "cost\na run": [figures.cost_of(arm, arm.cost_per_run) for arm in arms],
+        "cost\na run": ["* " * arm.cheapest + figures.cost_of(arm, arm.cost_per_run) for arm in arms],
         "scored": [f"{arm.scored} of {arm.planned}" for arm in arms],
     }
     if not any(arm.interval for arm in arms):
