@@ -27,8 +27,9 @@ jobs:
         env:
           XOLO_URL: ${{ vars.XOLO_URL }}
         run: |
-          sudo apt-get update && sudo apt-get install -y bubblewrap poppler-utils tesseract-ocr tesseract-ocr-spa
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          sudo apt-get update
+          sudo apt-get install -y bubblewrap apparmor-profiles poppler-utils tesseract-ocr
+          sudo apparmor_parser -r /usr/share/apparmor/extra-profiles/bwrap-userns-restrict
           pipx install "xolo[claude-code] @ git+$XOLO_URL"
       # The next push to this pull request does not pay again for the runs that it shares with this one.
       - uses: actions/cache/restore@v4
