@@ -31,7 +31,7 @@ def test_it_shows_each_attempt_the_totals_and_what_changed(xolo, store):
     for text in (page, markdown):
         for said in ("Ana Pérez", "claude-sonnet-5-6", "2,800", "60,000", "$0.048", "from default to plan"):
             assert said in text
-        assert f"The first attempt found 1 of {ALL} traps, and the last found 2 of {ALL} traps" in text
+        assert f"Attempt 1 found 1 of {ALL} traps, and attempt 2 found 2 of {ALL} traps" in text
         assert "Newly found: currency." in text
         assert "seeds" not in text  # a single attempt is not told to try more
         assert "auditor" not in text
@@ -109,7 +109,7 @@ def test_the_harness_lines_that_changed_stand_beside_the_change_in_score(xolo, s
 def test_it_gives_the_revenue_and_says_when_the_list_was_given(xolo, store):
     store.replace(replace(stored(store, says="Revenue was $99,999,999."), told=tuple(TRAPS)))
     for text in handed_in(xolo):
-        assert "The one attempt, given the list, found" in text
+        assert "Attempt 1, given the list, found" in text
         assert ", ".join(TRAPS) in text
         assert ">wrong<" in text or "| wrong |" in text
         assert f"{key_of().totals.billed:,.2f}" not in text

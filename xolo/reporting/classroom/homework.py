@@ -166,6 +166,8 @@ def _result(attempts: Sequence[Attempt]) -> str:
     return phrase(
         "homework",
         "only" if first is last else "progress",
+        first_number=attempts.index(first) + 1,
+        number=attempts.index(last) + 1,
         first=sentences.traps_found(first.summary),
         first_given=phrase("homework", "given") * bool(first.summary.given_the_list),
         found=sentences.traps_found(last.summary),
