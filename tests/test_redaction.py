@@ -52,6 +52,8 @@ def test_the_value_of_a_secret_variable_is_blanked_wherever_it_appears(monkeypat
     monkeypatch.setenv("CRM_PASSWORD", "correct horse battery")
     monkeypatch.setenv("SSH_KEY", str(tmp_path))
     assert redacted_text(f"correct horse battery in {tmp_path}") == f"[credential] in {tmp_path}"
+    monkeypatch.setenv("CRM_PASSWORD", 'a "quoted" pass\\word')
+    assert redacted_json('a "quoted" pass\\word') == b'"[credential]"'
 
 
 @pytest.mark.parametrize("recipe", [Recipe(seed=1), Recipe(seed=2, level="hard", lang="es")])

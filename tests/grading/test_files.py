@@ -135,6 +135,14 @@ def test_a_damaged_key_is_named(xolo, key_file, content):
     assert result.exit_code == 2 and "not an answer key" in result.stderr
 
 
+def test_a_terminals_colour_codes_change_nothing():
+    coloured = "\n\n".join(f"\x1b[1;31m{finding}\x1b[0m" for finding in findings(books()))
+    assert (
+        graded(coloured, name="r.txt").verdicts
+        == graded("\n\n".join(findings(books())), name="r.txt").verdicts
+    )
+
+
 def test_a_picture_in_markdown_does_not_count_towards_its_length():
     assert graded(f"![](data:image/png;base64,{'A' * 2_000_000})\n\n{findings(books())[0]}").score == 1
 

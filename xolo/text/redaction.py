@@ -34,7 +34,8 @@ def redact(data: bytes) -> bytes:
     for variable in _credential_variables(tuple(os.environ)):
         value = os.environ.get(variable, "").strip()
         if len(value) >= _MIN_LENGTH and not os.path.lexists(value):  # SSH_KEY may only say where a key is
-            data = data.replace(os.fsencode(value), _BLANK)
+            for spelling in (json.dumps(value, ensure_ascii=False)[1:-1], value):
+                data = data.replace(os.fsencode(spelling), _BLANK)
     lowered = data.lower()
     for hints, pattern in _shapes():
         if any(map(lowered.__contains__, hints)):

@@ -1,5 +1,6 @@
 """Reads a piece of work, in any supported format, into blocks."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from pkgutil import resolve_name
@@ -24,6 +25,7 @@ _TEXT_READERS = {
 }
 _BINARY_READERS = {".xlsx": "excel:read", ".docx": "word:read_docx", ".pdf": "pdf:read"}
 _NAMED_BY_CONTENT = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in a script's output that was saved as the report
 _SCRIPTS = (".py", ".pyc", ".ipynb", ".sh", ".js", ".sql", ".r")
 
 
@@ -69,7 +71,7 @@ def _within_limits(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _read(content: str | bytes, suffix: str) -> Iterable[Block]:
     if suffix in _TEXT_READERS:
-        content = content if isinstance(content, str) else decode(content)
+        content = _COLOUR_CODE.sub("", content if isinstance(content, str) else decode(content))
         if "\0" in content[:1000]:
             raise InputError("it is not text")
         if not content.strip():
