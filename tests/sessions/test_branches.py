@@ -2,8 +2,8 @@ import pytest
 
 from tests.loopback import usage
 from tests.sessions.writing import Clock, Session, response, write_lines
+from xolo.sessions.cost.spending import spending_at
 from xolo.sessions.session import read_session
-from xolo.sessions.spending import spending_at
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from tests.loopback import usage
 from tests.sessions.writing import OPUS, response, write_lines
-from xolo.sessions.spending import spending_at
+from xolo.sessions.cost.spending import spending_at
 
 SAMPLES = Path(__file__).parent / "samples"
 SESSION = next((SAMPLES / "session").glob("*.jsonl"))

@@ -41,7 +41,7 @@ class _HookGroup(Struct):
     hooks: list[dict[str, object]] = []
 
 
-class _Settings(Struct):
+class _HookSettings(Struct):
     hooks: dict[str, list[_HookGroup]] = {}
 
 
@@ -105,7 +105,7 @@ def _subagents(evidence: Evidence, calls: Sequence[Step]) -> Iterator[PartUse]:
 def _hook_groups(harness: Mapping[str, str]) -> Iterator[tuple[str, _HookGroup]]:
     for text in (text for path, text in harness.items() if _SETTINGS.fullmatch(path)):
         with suppress(msgspec.DecodeError):  # Claude Code skips such a file too
-            for event, groups in msgspec.json.decode(text, type=_Settings).hooks.items():
+            for event, groups in msgspec.json.decode(text, type=_HookSettings).hooks.items():
                 yield from ((event, group) for group in groups if group.hooks)
 
 

@@ -15,8 +15,8 @@ from xolo.sessions.lines import Message, SessionLine, TurnPosition
 
 
 @dataclass(eq=False)
-class _Turn:
-    previous: "_Turn | None"
+class _BranchTurn:
+    previous: "_BranchTurn | None"
     follows: object
     """The message before its prompt. Turns that share it are alternatives."""
     last: int
@@ -25,9 +25,9 @@ class _Turn:
 
 def abandoned(lines: Sequence[SessionLine]) -> list[bool]:
     """For each line of a session's own file, whether it is in a turn that was rewound."""
-    turns: list[_Turn] = []
-    turn_at: list[_Turn | None] = []
-    turn_of: dict[object, _Turn | None] = {}
+    turns: list[_BranchTurn] = []
+    turn_at: list[_BranchTurn | None] = []
+    turn_of: dict[object, _BranchTurn | None] = {}
     message_at: dict[object, object] = {}
     """For each line, the nearest message at or before it: notices and attachments may be skipped."""
     turn, compactions, numbered, answered = None, 0, False, False
@@ -45,7 +45,7 @@ def abandoned(lines: Sequence[SessionLine]) -> list[bool]:
         compactions += line.subtype == "compact_boundary"
         if _is_prompt(line):
             # After a compaction, Claude Code may name a parent from long before it.
-            turns.append(turn := _Turn(turn if parent else None, (compactions, follows), position))
+            turns.append(turn := _BranchTurn(turn if parent else None, (compactions, follows), position))
         elif turn:
             turn.last = position
         turn_at.append(turn)
@@ -55,12 +55,12 @@ def abandoned(lines: Sequence[SessionLine]) -> list[bool]:
     return [each in rewound for each in turn_at]
 
 
-def _rewound(turns: Sequence[_Turn]) -> set[_Turn]:
+def _rewound(turns: Sequence[_BranchTurn]) -> set[_BranchTurn]:
     for turn in reversed(turns):
         if turn.previous:
             turn.previous.last = max(turn.previous.last, turn.last)
     live = {turn.follows: turn for turn in sorted(turns, key=lambda turn: turn.last)}
-    rewound: set[_Turn] = set()
+    rewound: set[_BranchTurn] = set()
     for turn in turns:
         if live[turn.follows] is not turn or turn.previous in rewound:
             rewound.add(turn)

@@ -45,6 +45,7 @@ def test_a_kind_is_told_however_it_is_named(books, tells):
         lambda s, file: s.attach(type="hook_success", hookName="SessionStart:startup", content=DOLLARS),
         lambda s, file: (s.clock.save(file, DOLLARS), s.read(file)),
         lambda s, file: s.call("Bash", {"command": "cat ~/.claude/CLAUDE.md"}, DOLLARS),
+        lambda s, file: s.call("Bash", {"command": "cat ~/.claude/skills/mine/SKILL.md"}, DOLLARS),
     ],
 )
 def test_personal_memory_tells_and_is_never_kept(books, home, xolo, remembers):

@@ -21,7 +21,7 @@ def command(path: Path | None, store: Store, as_json: bool) -> None:
     """
     from xolo.files.places import expanded
     from xolo.reporting.terminal.costs import costs_of_runs, costs_of_spending, costs_screen
-    from xolo.sessions.spending import spending_at
+    from xolo.sessions.cost.spending import spending_at
 
     if path and (path := expanded(path)).is_dir() and any(path.glob("*/evidence.json")):
         store, path = Store(path), None

@@ -12,8 +12,8 @@ from xolo.model.transcript import Usage
 from xolo.pricing.cost import price, repriced, total
 from xolo.reporting.figures import at_least, tokens
 from xolo.reporting.terminal.layout import Screen, styled, table
-from xolo.sessions.caveats import spending_notes, unpriced_notes
-from xolo.sessions.spending import Spending
+from xolo.sessions.cost.caveats import spending_notes, unpriced_notes
+from xolo.sessions.cost.spending import Spending
 from xolo.store.runs import DamagedRunError, Store
 from xolo.text.numbers import count
 

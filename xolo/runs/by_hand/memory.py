@@ -32,7 +32,7 @@ def without_memory(session: Session, workspace: Path) -> Session:
     loaded = [path for path in session.instructions if name_in(workspace, Path(path)) is None]
     home = rf"(?:(?:~|HOME\W*)/\.claude|{re.escape(str(claude_folder()))})"
     memory = re.compile(
-        "|".join([rf"{home}/(?:CLAUDE\.md|rules|projects/.*/memory)", *map(re.escape, loaded)])
+        "|".join([rf"{home}/(?:CLAUDE\.md|rules|skills/\S*\.md|projects/.*/memory)", *map(re.escape, loaded)])
     )
     calls = set()
 

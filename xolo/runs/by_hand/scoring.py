@@ -25,9 +25,9 @@ from xolo.runs.by_hand.memory import without_memory
 from xolo.runs.by_hand.writes import SessionWrites, Strength
 from xolo.runs.changes import changes_in
 from xolo.sessions.calls import PLAN_TOOL
-from xolo.sessions.caveats import spending_notes
+from xolo.sessions.cost.caveats import spending_notes
+from xolo.sessions.cost.spending import spending_at
 from xolo.sessions.session import Session
-from xolo.sessions.spending import spending_at
 from xolo.sessions.steps import API_ERROR
 from xolo.store.build import build_run
 from xolo.store.runs import DamagedRunError, Store

@@ -34,14 +34,14 @@ class Strength(IntEnum):
     NAMED_AND_SAVED_IN_TURN = 3
 
 
-class Claim(NamedTuple):
+class FileClaim(NamedTuple):
     """Of two that are as strong, the later wins."""
 
     strength: Strength
     time: float
 
 
-NO_CLAIM = Claim(Strength.NONE, 0)
+NO_CLAIM = FileClaim(Strength.NONE, 0)
 
 
 class WritingCall(NamedTuple):
@@ -105,15 +105,15 @@ class SessionWrites:
     def typed_before(self, position: int) -> str:
         return "\n".join(act.typed for act in self.acts if act.position < position)
 
-    def claim(self, name: str, saved: float) -> Claim:
+    def claim(self, name: str, saved: float) -> FileClaim:
         during = [act for act in self.acts if act.start <= saved <= act.turn_end]
         named = is_named(name, self.typed)
         if any(act.file == name or (named and (not act.edits or self._moved(act))) for act in during):
-            return Claim(Strength.NAMED_AND_SAVED_IN_TURN, during[-1].start)
+            return FileClaim(Strength.NAMED_AND_SAVED_IN_TURN, during[-1].start)
         if any(not act.edits for act in during):
-            return Claim(Strength.SAVED_IN_TURN, during[-1].start)
+            return FileClaim(Strength.SAVED_IN_TURN, during[-1].start)
         times = [time for time in self._times_named(name) if time <= saved]
-        return Claim(Strength.NAMED_EARLIER, max(times)) if times else NO_CLAIM
+        return FileClaim(Strength.NAMED_EARLIER, max(times)) if times else NO_CLAIM
 
     def only_edited(self, name: str) -> bool:
         """Whether its editing tools wrote the file and no command or script named it."""

@@ -8,8 +8,8 @@ from msgspec import UNSET, Raw, Struct, UnsetType, field
 
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import ApiUsage
-from xolo.sessions.responses import Response
-from xolo.sessions.totals import ModelTotal
+from xolo.sessions.cost.responses import RecordedResponse
+from xolo.sessions.cost.totals import ModelTotal
 
 TOTAL_LINES = ("result", "cost-state")
 _BILLED_APART = ("advisor_message", "compaction")
@@ -77,12 +77,14 @@ class CostLine(Struct, rename="camel", gc=False):
         kind = self.subtype or self.type
         return kind in _SIDE_REQUESTS or bool(_WEB_RESULT.match(memoryview(self.tool_use_result)))
 
-    def response(self, message: CostMessage, session: str, place: str, subagent: str | None) -> Response:
+    def response(
+        self, message: CostMessage, session: str, place: str, subagent: str | None
+    ) -> RecordedResponse:
         """`place` stands in for a missing id."""
         counts, day = message.usage or _Usage(), day_of(self.timestamp)
         usage = _usage(counts, message.model or "unnamed model", day, subagent)
         apart = (part for part in counts.iterations or () if part.type in _BILLED_APART)
-        response = Response(
+        response = RecordedResponse(
             id=(self.request_id or place) if message.id is None else message.id,
             session=session,
             line=self.uuid,

@@ -16,7 +16,7 @@ from xolo.model.transcript import Usage
 _RANDOM_ID_LENGTH = 20
 
 
-class Response(Struct, gc=False):
+class RecordedResponse(Struct, gc=False):
     """One line of a response, or several merged."""
 
     id: str
@@ -37,7 +37,7 @@ class Response(Struct, gc=False):
         usage = self.usage
         return usage.input + usage.cache_read + usage.cache_write_5m + usage.cache_write_1h
 
-    def merge(self, other: "Response") -> None:
+    def merge(self, other: "RecordedResponse") -> None:
         """Keeps the highest counts: early lines are partial, and a fork's copy may be zero."""
         if (other.usage.output, other.prompt_size) >= (self.usage.output, self.prompt_size):
             self.usage, self.billed_apart = other.usage, other.billed_apart or self.billed_apart
@@ -45,16 +45,16 @@ class Response(Struct, gc=False):
         self.stop_reason = other.stop_reason or self.stop_reason
 
 
-class Conversation:
-    """The responses that one agent got, in the order of its file."""
+class ResponseGrouper:
+    """Groups the lines of one agent, in the order of its file, into responses."""
 
     def __init__(self) -> None:
-        self._parts: defaultdict[str, list[Response]] = defaultdict(list)
+        self._parts: defaultdict[str, list[RecordedResponse]] = defaultdict(list)
         """By id: each run of lines with no user's line among them."""
         self._unanswered: set[str] = set()
-        self._seen: dict[str, Response] = {}
+        self._seen: dict[str, RecordedResponse] = {}
 
-    def add(self, line: Response) -> None:
+    def add(self, line: RecordedResponse) -> None:
         parts = self._parts[line.id]
         same = self._seen.get(f"{line.id} {line.line}") if line.line else None
         if not same and line.id in self._unanswered and not _differ(parts[-1], line, answered=False):
@@ -71,7 +71,7 @@ class Conversation:
         """Call at each user's line. It may be a tool's result that came before the response had ended."""
         self._unanswered.clear()
 
-    def responses(self) -> Iterator[list[Response]]:
+    def responses(self) -> Iterator[list[RecordedResponse]]:
         """The different responses of each id."""
         for first, *others in self._parts.values():
             # Counts that stay the same from one response to the next cannot show that two parts are one.
@@ -88,14 +88,14 @@ class Conversation:
             yield responses
 
 
-def without_copies(found: Iterable[list[Response]]) -> Iterator[tuple[Response, set[str]]]:
-    """Each response of these conversations once, with the sessions that hold it."""
-    by_id: defaultdict[str, list[list[Response]]] = defaultdict(list)
+def without_copies(found: Iterable[list[RecordedResponse]]) -> Iterator[tuple[RecordedResponse, set[str]]]:
+    """Each response of these groups once, with the sessions that hold it."""
+    by_id: defaultdict[str, list[list[RecordedResponse]]] = defaultdict(list)
     for responses in found:
         by_id[responses[0].id].append(responses)
     for groups in by_id.values():
         unique = all(len(group) == 1 and _is_copy(groups[0][0], group[0]) for group in groups)
-        kept: dict[object, tuple[Response, set[str]]] = {}
+        kept: dict[object, tuple[RecordedResponse, set[str]]] = {}
         for responses in groups:
             taken = set()
             for response in responses:
@@ -108,7 +108,7 @@ def without_copies(found: Iterable[list[Response]]) -> Iterator[tuple[Response, 
         yield from kept.values()
 
 
-def _differ(earlier: Response, later: Response, *, answered: bool = True) -> bool:
+def _differ(earlier: RecordedResponse, later: RecordedResponse, *, answered: bool = True) -> bool:
     """Whether two parts with one id cannot be one response."""
     if earlier.request and later.request and earlier.request != later.request:
         return True
@@ -119,7 +119,7 @@ def _differ(earlier: Response, later: Response, *, answered: bool = True) -> boo
     return answered and earlier.stop_reason not in (None, "tool_use") and not _same_request(earlier, later)
 
 
-def _is_copy(one: Response, other: Response) -> bool:
+def _is_copy(one: RecordedResponse, other: RecordedResponse) -> bool:
     """Whether two files' only responses with this id are the same."""
     if one.counted and other.counted and one.prompt_size != other.prompt_size:
         return False
@@ -132,5 +132,5 @@ def _is_copy(one: Response, other: Response) -> bool:
     )
 
 
-def _same_request(one: Response, other: Response) -> bool:
+def _same_request(one: RecordedResponse, other: RecordedResponse) -> bool:
     return bool(one.request) and one.request == other.request

@@ -3,7 +3,7 @@
 from generator.resources import resource
 from xolo.model.run import Cost
 from xolo.pricing.prices import prices_file
-from xolo.sessions.spending import Spending
+from xolo.sessions.cost.spending import Spending
 from xolo.text.numbers import count
 
 
@@ -17,7 +17,7 @@ def spending_notes(spending: Spending, cost: Cost) -> list[str]:
         notes.append(
             f"Left out: {count(len(ignored), 'file')} with no transcript, such as {ignored[0].name}."
         )
-    wording = resource("xolo.sessions", "caveats.toml", dict[str, str])
+    wording = resource("xolo.sessions.cost", "caveats.toml", dict[str, str])
     notes += [note for gap, note in wording.items() if gap in spending.gaps]
     if spending.may_hold_refusals:
         notes.append(

@@ -10,13 +10,13 @@ from typing import Literal
 from generator.errors import InputError
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import ApiUsage
-from xolo.sessions.cost_lines import TOTAL_LINES, CostLine, CostMessage, day_of, may_be_a_response
+from xolo.sessions.cost.lines import TOTAL_LINES, CostLine, CostMessage, day_of, may_be_a_response
+from xolo.sessions.cost.refusals import NOTICES, Refusals
+from xolo.sessions.cost.responses import RecordedResponse, ResponseGrouper, without_copies
+from xolo.sessions.cost.totals import size_of, totals_of, unrecorded_usage
 from xolo.sessions.jsonl import JsonLines
 from xolo.sessions.lines import SUBAGENT, SYNTHETIC
-from xolo.sessions.refusals import NOTICES, Refusals
-from xolo.sessions.responses import Conversation, Response, without_copies
 from xolo.sessions.subagents import subagent_files, subagent_name
-from xolo.sessions.totals import size_of, totals_of, unrecorded_usage
 
 Gap = Literal["side_requests", "subagent_file", "uncounted", "no_result"]
 """A reason why the true cost may be higher. `caveats.toml` words each."""
@@ -26,7 +26,7 @@ Gap = Literal["side_requests", "subagent_file", "uncounted", "no_result"]
 class _SessionUsage:
     """The usage of one session, gathered from every file that mentions it."""
 
-    responses: list[Response] = field(default_factory=list)
+    responses: list[RecordedResponse] = field(default_factory=list)
     streamed: dict[str, Usage] = field(default_factory=dict)
     """Streamed responses that no total covers yet. A stream gives their input but not their output."""
     totals: list[Usage] = field(default_factory=list)
@@ -47,7 +47,7 @@ class _SessionUsage:
     """The ids of those that it started."""
     refusals: Refusals = field(default_factory=Refusals)
 
-    def is_in_totals(self, response: Response) -> bool:
+    def is_in_totals(self, response: RecordedResponse) -> bool:
         return bool(self.totals) and not (self.resumed and (response.time or "") >= self.resumed)
 
 
@@ -89,7 +89,7 @@ class _SpendingReader:
     def __init__(self) -> None:
         self._spending = Spending()
         self._sessions: defaultdict[str, _SessionUsage] = defaultdict(_SessionUsage)
-        self._found: list[list[Response]] = []
+        self._found: list[list[RecordedResponse]] = []
         self._subagents_read: set[str | None] = set()
         self._charged: set[int] = set()
 
@@ -126,12 +126,12 @@ class _SpendingReader:
         """Returns whether the file is a transcript."""
         path, session, named = lines.path, None, subagent_name(lines.path)
         unnamed, own_id = str(path), path.stem.removeprefix("agent-")
-        conversations: defaultdict[object, Conversation] = defaultdict(Conversation)
+        groupers: defaultdict[object, ResponseGrouper] = defaultdict(ResponseGrouper)
         for number, line in enumerate(lines):
             message, id = line.message, line.session_id or line.stream_id
-            conversation = conversations[line.is_sidechain and (line.agent_id or SUBAGENT)]
+            grouper = groupers[line.is_sidechain and (line.agent_id or SUBAGENT)]
             if line.type == "user":
-                conversation.answer()
+                grouper.answer()
             if line.type in TOTAL_LINES and (line.model_usage is not None or line.usage):
                 _add_totals(session := self._sessions[id or unnamed], line, path)
             elif line.type == "assistant" and isinstance(message, CostMessage) and (message.usage or id):
@@ -144,11 +144,11 @@ class _SpendingReader:
                 if line.stream_id and not line.session_id and not response.stop_reason:
                     session.streamed[response.id] = response.usage
                 else:
-                    conversation.add(response)
+                    grouper.add(response)
             elif line.type in ("user", "system", "ai-title") and id:
                 _note(session := self._sessions[id], line, path)
-        for conversation in conversations.values():
-            self._found += conversation.responses()
+        for grouper in groupers.values():
+            self._found += grouper.responses()
         return session is not None
 
     def _charge(self, session: _SessionUsage, *, inherits: bool) -> None:
@@ -215,5 +215,5 @@ def _note(session: _SessionUsage, line: CostLine, path: Path) -> None:
         session.refusals.add(model, line.api_refusal_category or line.stream_category)
 
 
-def _usages(responses: Iterable[Response]) -> Iterator[Usage]:
+def _usages(responses: Iterable[RecordedResponse]) -> Iterator[Usage]:
     return (usage for response in responses for usage in (response.usage, *response.billed_apart))

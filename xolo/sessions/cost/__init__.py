@@ -1,0 +1,1 @@
+"""What Claude Code's files say was used. Start with `spending.py`."""
