@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,11 +11,26 @@ from xolo.cli.output import note, say, say_json
 from xolo.model.run import Run
 from xolo.store.runs import Store
 
+if TYPE_CHECKING:
+    from xolo.reporting.classroom.regrading import BundleStore
+
 runs_argument = click.argument("names", nargs=-1, metavar="[RUN]...")
 name_option = click.option("--name", "student", default="", help="Your name, on homework or a bundle.")
 out_option = click.option(
     "--out", type=click.Path(path_type=Path), help="The file or folder to write. Default: reports/ here."
 )
+
+
+def bundle_among(names: Sequence[str], store: Store) -> "BundleStore | None":
+    """The bundle to read in place of the store, if the first name is a file's and not a run's."""
+    if not names or not (Path(names[0]).is_file() or Path(names[0]).suffix):
+        return None
+    from xolo.reporting.classroom.regrading import BundleStore
+
+    opened = BundleStore(Path(names[0]), store)
+    for reason in opened.bundle.left_out:
+        note(f"Left out: {reason}.")
+    return opened
 
 
 def selected(store: Store, names: Sequence[str] = ()) -> list[Run]:

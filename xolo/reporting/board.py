@@ -80,8 +80,8 @@ def groups_of(runs: Sequence[Run]) -> list[BoardGroup]:
     return sorted(groups, key=lambda group: group.given_the_list)
 
 
-def books_title(books: Recipe) -> str:
-    parts = [f"{phrase('levels', books.level)} in {phrase('languages', books.lang)}"]
+def books_title(books: Recipe, *, language: bool = True) -> str:
+    parts = [phrase("levels", books.level) + (f" in {phrase('languages', books.lang)}" if language else "")]
     if books.traps is not None:
         parts.append(f"only {' + '.join(books.traps)}" if books.traps else "no traps")
     if books.invoices is not None:

@@ -104,7 +104,8 @@ def details_of(
     evidence, key = store.evidence(run), store.key(run)
     steps, shown = evidence.transcript.steps, Disclosure(run, key, reveal=reveal, spoiler=spoiler)
     diagnoses = []
-    if run.grade and not run.spec.from_file:  # a report by itself does not show how it was made
+    # A report by itself does not show how it was made.
+    if run.grade and store.keeps_tool_calls and not run.spec.from_file:
         diagnoses = autopsy(evidence.transcript, run.grade, key, reveal=reveal, harness=evidence.harness)
     kept = _shown_steps(steps, sizes, shown, cited={diagnosis.step for diagnosis in diagnoses})
     files = dict(islice(evidence.files.items(), sizes.files))

@@ -79,6 +79,10 @@ def tally(arm: Summary, value: float | None) -> str:
     return f"{value:,.0f}" if arm.scored == 1 and value is not None else mean(value)
 
 
+def change(gain: float | None) -> str:
+    return f"{gain:+.1f}" if gain else mean(gain)
+
+
 def percent(rate: float | None) -> str:
     """Never rounded to 100% or 0%: 0.999 is shown as 99%, and 0.001 as 1%."""
     if rate is None:

@@ -56,6 +56,9 @@ class _StoredEvidence(msgspec.Struct):
 
 
 class Store:
+    keeps_tool_calls = True
+    """Without them, nothing can be said of why a trap was missed."""
+
     def __init__(self, folder: str | Path | None = None) -> None:
         folder = folder or os.environ.get("XOLO_RUNS") or data_folder() / "runs"
         self.folder = expanded(folder).absolute()

@@ -2,28 +2,30 @@
 
 import click
 
+from generator.errors import InputError
 from xolo.cli import judging
 from xolo.cli.options import store_option
 from xolo.cli.output import json_option, note, reveal_option, say, say_json, show
-from xolo.cli.selection import note_lower_bounds
+from xolo.cli.selection import bundle_among, note_lower_bounds
 from xolo.store.runs import Store
 
 FILES_LISTED = 50
 
 
 @click.command("show")
-@click.argument("name", default="latest", metavar="[RUN]")
+@click.argument("names", nargs=-1, metavar="[BUNDLE] [RUN]")
 @click.option("--transcript", is_flag=True, help="Add every step that the agent took.")
 @judging.judge_option
 @store_option
 @reveal_option
 @json_option
 def command(
-    name: str, transcript: bool, judge: str | None, store: Store, reveal: bool, as_json: bool
+    names: tuple[str, ...], transcript: bool, judge: str | None, store: Store, reveal: bool, as_json: bool
 ) -> None:
     """Show one run: its scorecard, cost, denials and autopsy.
 
     RUN is an id from `xolo board --list`, or its first characters. Without one, the latest run is shown.
+    BUNDLE is a file that a student handed in, to read in place of your store.
     """
     from xolo.reporting.details import WHOLE, SizeLimits, details_of
     from xolo.reporting.fields import run_fields
@@ -32,7 +34,12 @@ def command(
     from xolo.reporting.wording import phrase
     from xolo.review.disclosure import spoiling_baselines, without_quotes
 
-    run = store.find(name)
+    if bundle := bundle_among(names, store):
+        store, names = bundle, names[1:]
+        note(phrase("class", "bundle", runs=", ".join(bundle.ids())))
+    if len(names) > 1:
+        raise InputError("This shows one run. For several, use `xolo report`.")
+    run = store.find(names[0] if names else "latest")
     limit = WHOLE if transcript else 0
     sizes = SizeLimits(spoken=limit, other=limit, steps=limit, files=FILES_LISTED, work=0)
     spoiler = run.id in spoiling_baselines([run], store.besides([run]), reveal=reveal)
@@ -41,7 +48,7 @@ def command(
         run = without_quotes(run)
         note(phrase("run", "spoiler"))
     if not as_json:
-        show(details_screen(run, details, store.folder_of(run), reveal=reveal))
+        show(details_screen(run, details, None if bundle else store.folder_of(run), reveal=reveal))
         if transcript:
             say(f"\n{transcript_text(details)}")
     note_lower_bounds([run])

@@ -6,9 +6,10 @@ and the agent said to each other: tools' output can hold anything on the student
 
 import datetime
 import io
+import re
 import zipfile
-import zlib
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
 
@@ -24,17 +25,26 @@ from xolo.grading.work import Piece
 from xolo.model.run import Evidence, Run
 from xolo.model.spec import Arm, Spec
 from xolo.model.transcript import Status, Step
+from xolo.pricing.cost import counts_of
+from xolo.reporting.classroom.hand_ins import (
+    MAX_BYTES,
+    MEMBER,
+    NOT_A_BUNDLE,
+    ZIP_ERRORS,
+    HandIn,
+    hand_ins_in,
+    open_member,
+)
 from xolo.store.runs import Store
 from xolo.text.privacy import Privacy, map_strings
 
 FORMAT = 1
-MEMBER = "xolo-bundle.json"
-MAX_BYTES = 50_000_000
-"""Of a bundle's content, once unzipped."""
 MAX_RUNS = 500
+MAX_INVOICES = 5_000
+MAX_TOKENS = 10**10
+LONGEST_LABEL = 200
 UNREADABLE = b"\0"
 """Replaces an archive that cannot be checked for secrets. The grader cannot read one either."""
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 class BundledRun(Struct, frozen=True, kw_only=True):
@@ -45,12 +55,22 @@ class BundledRun(Struct, frozen=True, kw_only=True):
     seconds: Annotated[float, Meta(ge=0, le=1e9)]
     pointed: tuple[str, ...]
     evidence: Evidence
+    stated_usd: Decimal | None = None
+    """The cost that the student gave for a report stored from a file, which has no tokens to price."""
 
 
 class Bundle(Struct, frozen=True, kw_only=True):
+    student: str
+    runs: list[BundledRun]
+    left_out: list[str]
+    """For each run that could not be read or is past a limit, the reason."""
+
+
+class _BundleFile(Struct, frozen=True, kw_only=True):
     format: int
     student: Annotated[str, Meta(max_length=200)]
-    runs: Annotated[list[BundledRun], Meta(min_length=1, max_length=MAX_RUNS)]
+    runs: Annotated[list[msgspec.Raw], Meta(min_length=1, max_length=MAX_RUNS)]
+    """Each is a `BundledRun`, read by itself so that one which is damaged does not void the rest."""
 
 
 class _Version(Struct):
@@ -60,7 +80,8 @@ class _Version(Struct):
 def pack(runs: Sequence[Run], store: Store, student: str) -> bytes:
     private = Privacy()
     bundled = [_bundled(run, store.evidence(run), private) for run in runs[: MAX_RUNS + 1]]
-    content = msgspec.json.encode(Bundle(format=FORMAT, student=student[:200], runs=bundled))
+    encoded = [msgspec.Raw(msgspec.json.encode(run)) for run in bundled]
+    content = msgspec.json.encode(_BundleFile(format=FORMAT, student=student[:200], runs=encoded))
     if len(runs) > MAX_RUNS or len(content) > MAX_BYTES:
         raise InputError(
             f"A bundle holds at most {MAX_RUNS} runs and {MAX_BYTES // 10**6} MB. "
@@ -70,35 +91,51 @@ def pack(runs: Sequence[Run], store: Store, student: str) -> bytes:
 
 
 def unpack(path: Path) -> Bundle:
-    """Read a bundle, or the file that a browser unzipped from one. Nothing in it is written to disk."""
+    """The one bundle in a file."""
+    found = [each for each in hand_ins_in(path, path.name) if each.problem != NOT_A_BUNDLE]
+    if len(found) > 1:
+        raise InputError(f"it holds {len(found)} bundles; `xolo report --class` grades them together")
+    if not found:
+        raise InputError(NOT_A_BUNDLE)
+    return read_bundle(found[0])
+
+
+def read_bundle(hand_in: HandIn) -> Bundle:
+    """Raises `InputError` with a reason that follows "It was left out:"."""
+    if hand_in.problem:
+        raise InputError(hand_in.problem)
     try:
-        content = _content(path)
-        if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
+        if (version := msgspec.json.decode(hand_in.text, type=_Version).format) > FORMAT:
             raise InputError(f"it has bundle format {version}; upgrade Xolo to read it")
-        return msgspec.json.decode(content, type=Bundle)
-    except KeyError as error:
-        raise InputError("it is not a bundle; `xolo export bundle` makes one") from error
-    except (*ZIP_ERRORS, msgspec.DecodeError) as error:
+        file = msgspec.json.decode(hand_in.text, type=_BundleFile)
+    except msgspec.DecodeError as error:
         raise InputError(f"it is damaged ({str(error)[:200]})") from error
+    runs, left_out = {}, []
+    for number, encoded in enumerate(file.runs, 1):
+        try:
+            run = msgspec.json.decode(encoded, type=BundledRun)
+        except (msgspec.DecodeError, RecursionError) as error:
+            left_out.append(f"run {number} of {len(file.runs)} is damaged ({str(error)[:200]})")
+            continue
+        run = replace(run, id=re.sub("[^A-Za-z0-9-]", "_", run.id[:64]))  # an id may become a folder's name
+        if excess := _past_a_limit(run):
+            left_out.append(f"run {run.id}: {excess}")
+        else:
+            runs[run.id] = run
+    return Bundle(student=file.student, runs=list(runs.values()), left_out=left_out)
 
 
-def _content(path: Path) -> bytes:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB")
-    if path.suffix.lower() == ".json":
-        return path.read_bytes()
-    with zipfile.ZipFile(path) as archive:
-        return _unzipped(archive, archive.getinfo(MEMBER), MAX_BYTES)
-
-
-def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
-    # The size in the header may be false, and zipfile stops reading at a limit only for these methods.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("unusual compression")
-    if member.file_size > limit:
-        raise InputError(f"it unpacks to more than {limit // 10**6} MB")
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
+def _past_a_limit(run: BundledRun) -> str | None:
+    if (run.spec.books.invoices or 0) > MAX_INVOICES:
+        return f"its books have more than {MAX_INVOICES:,} invoices"
+    if len(run.spec.label) > LONGEST_LABEL:
+        return f"its name is longer than {LONGEST_LABEL} characters"
+    responses = run.evidence.transcript.responses
+    dollars = [run.stated_usd, *(usage.summed.reported_usd for usage in responses if usage.summed)]
+    counts = [Decimal(count) for usage in responses for count in counts_of(usage)]
+    if not all(each.is_finite() and 0 <= each <= MAX_TOKENS for each in (*counts, *filter(None, dollars))):
+        return "it holds an impossible count of tokens or dollars"
+    return None
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
@@ -126,6 +163,7 @@ def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
         started=run.started,
         seconds=run.seconds,
         pointed=run.pointed,
+        stated_usd=run.cost.cost_usd if run.cost.stated else None,
         evidence=Evidence(
             transcript=replace(evidence.transcript, steps=steps),
             files={private(name): _redacted_file(data, private) for name, data in work.items()},
@@ -145,7 +183,10 @@ def _redacted_file(data: bytes, private: Privacy) -> bytes:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > 2 * MAX_BYTES:
                 return UNREADABLE
-            parts = {part.filename: _unzipped(archive, part, part.file_size) for part in archive.infolist()}
+            parts = {
+                part.filename: open_member(archive, part).read(part.file_size + 1)
+                for part in archive.infolist()
+            }
     except ZIP_ERRORS:
         return UNREADABLE
     cleaned = {name: _redacted_text(part, private) for name, part in parts.items()}

@@ -22,7 +22,7 @@ DENIALS_LISTED = 10
 TOKEN_KINDS = ("input",), ("output",), ("cache_read",), ("cache_write_5m", "cache_write_1h")
 
 
-def details_screen(run: Run, details: RunDetails, folder: Path, *, reveal: bool) -> Screen:
+def details_screen(run: Run, details: RunDetails, folder: Path | None, *, reveal: bool) -> Screen:
     return spaced(
         _heading(run, details),
         _outcome(run),
@@ -100,9 +100,10 @@ def _denials(run: Run, details: RunDetails) -> str:
     return "\n".join(lines)
 
 
-def _files(details: RunDetails, folder: Path) -> str:
+def _files(details: RunDetails, folder: Path | None) -> str:
     if not details.files:
         return ""
     lines = [f"  {file.name} ({count(file.size, 'byte')})" for file in details.files]
     more = [f"  and {details.files_cut} more"] if details.files_cut else []
-    return "\n".join([f"Changed files, kept in {folder / 'files'}", *lines, *more])
+    where = f"kept in {folder / 'files'}" if folder else "which `xolo report` shows"
+    return "\n".join([f"Changed files, {where}", *lines, *more])
