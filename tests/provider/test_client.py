@@ -197,8 +197,12 @@ def test_a_model_that_cannot_give_that_much_output_is_asked_for_less(play):
     assert all(1024 <= body["thinking"]["budget_tokens"] < body["max_tokens"] for body in bodies)
 
 
-def test_a_tools_input_is_streamed_as_it_is_written(play):
-    assert all(tool["eager_input_streaming"] for tool in play(["Done."]).server.requests[0].body["tools"])
+@pytest.mark.parametrize("agent", ["api", "claude-code"])
+def test_a_tools_input_is_streamed_as_it_is_written(xolo, serve, agent):
+    server = serve(["Done."])
+    xolo("run", "--agent", agent)
+
+    assert all(tool["eager_input_streaming"] for tool in server.requests[0].body["tools"])
 
 
 def test_a_call_that_was_lost_on_its_way_is_asked_for_again(play):

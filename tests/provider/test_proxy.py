@@ -1,3 +1,4 @@
+import time
 from contextlib import ExitStack
 
 import httpx2
@@ -6,6 +7,7 @@ import pytest
 from tests.loopback import KEY, Failure
 from xolo.model.recorder import Recorder
 from xolo.model.spec import DEFAULT_MODEL, Arm
+from xolo.provider import endpoint
 from xolo.provider.credentials import find_credential
 from xolo.provider.events import with_events
 from xolo.provider.proxy.meter import Meter
@@ -81,3 +83,14 @@ def test_a_stream_is_charged_once_however_it_is_split():
     meter.settle(abandoned=True)
 
     assert [(usage.input, usage.output) for usage in recorder.transcript.responses] == [(7, 30)]
+
+
+@pytest.mark.parametrize(("eager", "requests"), [(False, 1), (True, 2)])
+def test_silence_is_an_outage_only_where_a_tools_input_is_streamed_eagerly(
+    connect, monkeypatch, eager, requests
+):
+    monkeypatch.setattr(endpoint, "SILENCE", 0.3)
+    client, server = connect(lambda request: time.sleep(0.6) or "Late.", "Again.")
+    client.post("/v1/messages", json=HELLO | {"stream": True, "tools": [{"eager_input_streaming": eager}]})
+
+    assert len(server.requests) == requests

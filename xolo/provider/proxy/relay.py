@@ -19,7 +19,7 @@ from xolo.provider.proxy.request import Request
 from xolo.provider.stream import SIDE_CALL, Response
 from xolo.text.redaction import redact
 
-_UNSTREAMED_SECONDS = 600.0
+_SECONDS_TO_WRITE = 600.0
 _PER_CONNECTION = {
     "host",
     "connection",
@@ -98,7 +98,7 @@ class Relay:
         if agent is None and turns >= self._arm.max_turns:
             raise Stop("limit", f"It used all of its {self._arm.max_turns} turns.")
         silence = endpoint.silence_within(self._arm.timeout, request.model)
-        wait = silence if request.stream else max(silence, _UNSTREAMED_SECONDS)
+        wait = silence if request.is_answered_steadily else max(silence, _SECONDS_TO_WRITE)
         outgoing = self._outgoing(path, headers, body, wait)
         return retried(lambda: self._attempt(outgoing, request, agent), self._recorder)
 

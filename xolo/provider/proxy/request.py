@@ -7,6 +7,7 @@ from msgspec import Struct
 
 class _Tool(Struct):
     type: str | None = None
+    eager_input_streaming: bool | None = None
 
 
 class _Turn(Struct):
@@ -21,6 +22,11 @@ class Request(Struct):
     messages: list[_Turn] = []
     tools: list[_Tool] = []
     mcp_servers: list[Any] = []
+
+    @property
+    def is_answered_steadily(self) -> bool:
+        """Otherwise the API is silent until it has written a whole response, or a tool's whole input."""
+        return self.stream and all(tool.eager_input_streaming for tool in self.tools)
 
     @property
     def contacts_other_hosts(self) -> bool:
