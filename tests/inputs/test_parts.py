@@ -1,7 +1,10 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from generator.errors import InputError
 from xolo.agents.api.instructions import unhonoured
 from xolo.inputs.brief import load_brief
 from xolo.inputs.harness import load_harness
@@ -132,6 +135,35 @@ def test_what_the_agent_ignores_or_the_brief_calls_is_kept_untested():
     }
     assert reasons["skill reconciliation"] == reasons["subagent verifier"] == "unhonoured"
     assert not titled(Instructions("/close-books", harness), "close-books")
+
+
+LINES = [
+    "",
+    "",
+    "# Title",
+    "Word",
+    "Do it.",
+    "so on:",
+    "- item",
+    "  - inner",
+    "1. one",
+    "```",
+    "---",
+    "> Said.",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=8).map("\n".join).map(str.strip).filter(bool))
+def test_any_brief_comes_back_whole_and_is_never_left_empty(brief):
+    instructions = Instructions(brief, {})
+    assert instructions.without([])[0] == brief
+    assert instructions.without(instructions.tested)[0].strip()
+
+
+def test_a_vast_brief_is_refused():
+    with pytest.raises(InputError, match="too many to take apart"):
+        Instructions("Do it.\n\n" * 1001, {})
 
 
 def test_a_hook_goes_with_its_script_and_one_that_can_deny_stays():

@@ -52,7 +52,7 @@ def test_what_stands_apart_or_was_not_measured_neither_earns_the_mark_nor_takes_
 
 
 def test_at_the_ceiling_the_cheapest_is_the_headline_of_the_board_and_the_page(tmp_path):
-    headline = "The cheapest is lean, at $0.30 a run against $0.90 for the dearest."
+    headline = "The cheapest is “lean”, at $0.30 a run against $0.90 for the dearest."
     assert headline in " ".join(click.unstyle(render(board_screen(board_of(RIVALS)))).split())
     page = page_of(RIVALS, Store(tmp_path), reveal=False)
     assert headline in page.partition('class="result"')[2].partition("</p>")[0]

@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 
+from generator.errors import InputError
 from generator.resources import resource
 
 Kind = Literal["front matter", "heading", "paragraph", "item"]
+MAX_PASSAGES = 1000
 
 _FRONT_MATTER = re.compile(r"---\n.*?\n---$", re.DOTALL | re.MULTILINE)
 _TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪–]\s", re.MULTILINE)
@@ -92,6 +94,13 @@ def _guard() -> re.Pattern[str]:
 def _passages(text: str) -> Iterator[Passage]:
     lines = text.strip("\n").split("\n")
     starts = list(_starts(lines))
+    if not starts and text.strip():  # it is all code, or one table
+        starts = [(0, "paragraph", 0)]
+    if len(starts) > MAX_PASSAGES:
+        raise InputError(
+            f"The text that begins {lines[0][:40]!r} has over {MAX_PASSAGES:,} paragraphs and list items, "
+            "which is too many to take apart."
+        )
     blank_lines = 0
     for number, (start, kind, level) in enumerate(starts, 1):
         whole = "\n".join(

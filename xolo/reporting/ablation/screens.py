@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec import Struct
+from rich.table import Table
 
 from xolo.reporting import figures
 from xolo.reporting.ablation.ranking import Ablation, RankedPart, UntestedPart, untested_in
 from xolo.reporting.ablation.wording import first_words, said
 from xolo.reporting.statistics.attribution import runs_to_name
-from xolo.reporting.terminal.layout import Screen, paragraph, spaced, styled, table
+from xolo.reporting.terminal.layout import Screen, paragraph, room_in, spaced, styled, table
 from xolo.reporting.terminal.sweep import forecast_sentence
 from xolo.runs.ablation import AblationPlan
 from xolo.runs.forecast import Forecast
@@ -66,12 +67,11 @@ def ablation_screen(plan: AblationPlan, ablation: Ablation, total: str) -> Scree
         "parts": len(ablation.parts),
         "runs": count(ablation.scored, "run"),
     }
-    headings = ["part", "worth,\nin traps", "cost,\nin dollars", "traps that\ndepend on it"]
     needed = _runs_to_name(plan, 0.15)
     too_few = said("result", "too_few", needed=needed) if not named and ablation.scored < needed else ""
     return spaced(
         [styled(said("result", "named" if named else "none_named", **counts), "bold")],
-        [table(headings, list(map(_row, ablation.parts)))],
+        [_table(ablation.parts)],
         paragraph(f"{said('result', 'estimates')} {too_few}"),
         _untested(ablation.untested),
         [paragraph(total), said("result", "chart", path=ablation.chart)],
@@ -83,10 +83,18 @@ def _runs_to_name(plan: AblationPlan, found_without: float) -> int:
     return runs_to_name(len(plan.instructions.tested), len(plan.traps), 0.95, found_without)
 
 
+def _table(parts: Sequence[RankedPart]) -> Table:
+    """One line for each part, with as much of its title as fits."""
+    headings = ["part", "worth,\nin traps", "cost,\nin dollars", "traps that\ndepend on it"]
+    rows = list(map(_row, parts))
+    room = min(room_in(0, headings, rows), _TITLE_WIDTH)
+    return table(headings, [[first_words(title, room), *rest] for title, *rest in rows])
+
+
 def _row(part: RankedPart) -> list[str]:
     traps = ", ".join(part.traps) or said("result", "not_shown")
     return [
-        first_words(part.title, _TITLE_WIDTH),
+        part.title,
         figures.NONE if part.worth is None else f"{'' if part.matters else '~'}{part.worth:+z.1f}",
         figures.NONE if part.cost_usd is None else f"{part.cost_usd:+z.3f}",
         said("result", "harms", traps=traps) if part.matters and not part.helps else traps,
