@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.timing import calls, commands, tables, versus
+from benchmarks.timing import calls, classroom, commands, tables, versus
 from benchmarks.timing.inputs import Inputs
 
 PARTS = {
@@ -24,6 +24,7 @@ PARTS = {
     "sessions": ("Work done by hand", commands.sessions),
     "run": ("Running", commands.running),
     "store": ("Boards, reports and exports", commands.stores),
+    "class": ("A class", classroom.classroom),
     "python": ("The Python API", calls.calls),
 }
 

@@ -85,11 +85,6 @@ def stores(inputs: Inputs) -> Iterator[Row]:
     for command in ("report --homework", "regrade", "export csv", "export json", "export atif"):
         yield from (over(15, command), over(1000, command))
     yield from (over(15, "export bundle"), over(500, "export bundle"))
-    bundles = inputs.new_folder()
-    for student in range(30):
-        handed_in = ("--name", f"Student {student}", "--out", bundles / f"{student}.zip")
-        time_program([XOLO, "export", "bundle", *handed_in, "--runs", inputs.store(15)])
-    yield timed("`xolo report --class`, 30 bundles of 15 runs", _xolo(inputs, "report", "--class", bundles))
 
 
 def _xolo(inputs: Inputs, *words: object, env: Mapping[str, str] | None = None) -> Timing:
