@@ -102,6 +102,15 @@ def test_a_budget_that_runs_out_still_gives_the_ranking_and_a_dry_run_says_what_
     assert len(ablate.server.requests) == paid
 
 
+def test_an_agent_of_ones_own_is_labelled_and_carried_into_the_check(ablate, xolo, tmp_path):
+    script = "class Mine:\n    scripted = True\n\n    def run(self, task):\n        return 'All is well.'\n"
+    (tmp_path / "own_script.py").write_text(script, encoding="utf-8")
+    result = ablate("--agent", "own_script:Mine", "--seeds", "1-2", "--out", "lean")
+    assert "(scripted baseline)" in " ".join(result.stdout.split())
+    assert b"(scripted baseline)" in (tmp_path / "lean/ablation.svg").read_bytes()
+    assert len(json.loads(xolo("compare", "lean/check.toml", "--dry-run", "--json").stdout)["runs"]) == 60
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -70,6 +70,10 @@ def test_a_heading_or_a_lead_in_goes_with_the_last_part_under_it():
     [
         "Reconcile the books.\n\nRead the scans.\n\nCheck the names.",
         "Reconcile the books.\nRead the scans.\nCheck the names.",
+        "My brief for the close\nReconcile the books.\nRead the scans.\nCheck the names.",
+        "My brief\n\nReconcile the books.\n\nRead the scans.\n\nCheck the names.",
+        "Reconcile the books\n\nRead the scans.\n\nCheck the names.",
+        "Reconcile the books\n- Read the scans.\n- Check the names.",
         "Brief\nReconcile the books.\nRead the scans.\nCheck the names.",
         "Reconcile the books:\n• Read the scans.\n• Check the names.",
         "Reconcile the\nbooks:\n\n1) Read the scans.\n2) Check the names.",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from generator.errors import InputError, XoloError
 from traps.catalogue import TRAPS
 from xolo.agents.api.instructions import unhonoured
-from xolo.agents.catalogue import agent_named
+from xolo.agents.catalogue import agent_for
 from xolo.inputs.brief import hash_of
 from xolo.inputs.experiment import Experiment
 from xolo.inputs.parts.instructions import Instructions
@@ -41,7 +41,7 @@ def plan_ablation(experiment: Experiment) -> AblationPlan:
         raise InputError("An ablation makes one run a seed. For more runs, give more seeds.")
     schedule = schedule_of(experiment)
     ((label, whole),) = schedule.arms.items()
-    if whole.spec.scripted:
+    if whole.spec.scripted and not whole.spec.own_agent:
         raise InputError(
             f"{whole.spec.arm.agent} is a scripted baseline: no brief or harness changes what it does."
         )
@@ -82,6 +82,6 @@ def _unhonoured(job: Job) -> list[str]:
     if job.spec.arm.agent == "api":
         return unhonoured(job.harness)
     try:
-        return agent_named(job.spec.arm.agent).check(job)
+        return agent_for(job).check(job)
     except XoloError:
         return []  # the sweep makes the same check, and reports it

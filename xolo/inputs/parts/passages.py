@@ -18,6 +18,9 @@ _FRONT_MATTER = re.compile(r"---\n.*?\n---$", re.DOTALL | re.MULTILINE)
 _TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪–]\s", re.MULTILINE)
 # As in "Checks" or "**What I want**", on a line of its own.
 _TYPED_HEADING = re.compile(r"\w+:?|\*\*[^*.!?]+\*\*:?")
+# As in "My brief", at the top. Word gives a title no mark at all, so there it may be longer.
+_TYPED_TITLE = re.compile(r"\w+ \w+")
+_WORD_TITLE = re.compile(r"\w+( \w+){1,7}")
 _BELOW_EVERY_HEADING = 7
 
 
@@ -101,16 +104,27 @@ def _passages(text: str) -> Iterator[Passage]:
             f"The text that begins {lines[0][:40]!r} has over {MAX_PASSAGES:,} paragraphs and list items, "
             "which is too many to take apart."
         )
+    leads_a_paragraph = [kind for _, kind, _ in starts[1:2]] == ["paragraph"]
     blank_lines = 0
     for number, (start, kind, level) in enumerate(starts, 1):
         whole = "\n".join(
             lines[start if number > 1 else 0 : starts[number][0] if number < len(starts) else None]
         )
         body = whole.rstrip()
-        if kind == "paragraph" and _TYPED_HEADING.fullmatch(body):
+        is_title = (
+            number == 1
+            and leads_a_paragraph
+            and (_WORD_TITLE if _is_line_by_line(lines) else _TYPED_TITLE).fullmatch(body)
+        )
+        if kind == "paragraph" and (is_title or _TYPED_HEADING.fullmatch(body)):
             kind, level = "heading", _BELOW_EVERY_HEADING
         yield Passage(kind, body, level, blank_lines)
         blank_lines = whole.count("\n", len(body))
+
+
+def _is_line_by_line(lines: list[str]) -> bool:
+    """Word and TextEdit give a line for each paragraph, with no blank lines and no sentence wrapped."""
+    return all(line.strip() and not line.lstrip()[0].islower() for line in lines)
 
 
 def _starts(lines: list[str]) -> Iterator[tuple[int, Kind, int]]:
@@ -119,8 +133,7 @@ def _starts(lines: list[str]) -> Iterator[tuple[int, Kind, int]]:
     if front := _FRONT_MATTER.match(text):
         yield 0, "front matter", 0
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    # Word and TextEdit give a line for each paragraph, with no blank lines and no sentence wrapped.
-    line_by_line = all(line.strip() and not line.lstrip()[0].islower() for line in lines)
+    line_by_line = _is_line_by_line(lines)
     for token in MarkdownIt().enable("table").disable(["code", "html_block"]).parse(text):
         if not token.map:
             continue

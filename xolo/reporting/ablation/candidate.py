@@ -15,7 +15,7 @@ from generator.errors import InputError
 from xolo.files.places import expanded
 from xolo.inputs.brief import bundled_briefs
 from xolo.inputs.harness import bundled_harnesses, write_harness
-from xolo.model.spec import Arm
+from xolo.model.spec import Arm, names_own_agent
 from xolo.reporting.ablation.ranking import Ablation
 from xolo.reporting.ablation.wording import said
 from xolo.reporting.destination import destination, save
@@ -73,8 +73,8 @@ def _experiment(plan: AblationPlan, lean: Mapping[str, str], folder: Path) -> st
     for field, bundled in (("brief", bundled_briefs()), ("harness", bundled_harnesses())):
         given = arm.pop(field)
         whole[field] = given if given in bundled else os.path.relpath(expanded(given).resolve(), folder)
-    if (program := expanded(arm["agent"])).suffix and program.is_file():
-        arm["agent"] = str(program.resolve())
+    if names_own_agent(arm["agent"]):
+        arm["agent"] = os.path.relpath(expanded(arm["agent"]).resolve(), folder)
     shared = {name: value for name, value in arm.items() if value != usual.get(name) and name != "name"}
     shared |= {name: getattr(experiment, name) for name in ("level", "lang", "traps", "invoices")}
     shared["seeds"] = f"{last + 1}-{last + _FRESH_SEEDS}"

@@ -30,7 +30,7 @@ def chart_of(ablation: Ablation, file_format: str = "svg") -> bytes:
     parts, drawing = [part for part in ablation.parts if part in largest], io.BytesIO()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the font lacks a character of the brief
-        figure = Figure(figsize=(11, 1.5 + 0.32 * len(parts)), layout="constrained")
+        figure = Figure(figsize=(11, 1.7 + 0.32 * len(parts)), layout="constrained")
         traps, dollars = figure.subplots(1, 2, sharey=True, width_ratios=(2, 1))
         _draw_worth(traps, parts)
         _bars(
@@ -40,8 +40,11 @@ def chart_of(ablation: Ablation, file_format: str = "svg") -> bytes:
         figure.suptitle(title, x=0.01, ha="left", size=12, weight="bold")
         legend = [Patch(color=colour, label=said("chart", name)) for colour, name in _keys(parts)]
         figure.legend(handles=legend, loc="upper right", ncols=len(legend), frameon=False)
-        if hidden := len(ablation.parts) - len(parts):
-            figure.supxlabel(said("chart", "left_out", number=hidden), x=0.01, ha="left", size=9)
+        hidden = len(ablation.parts) - len(parts)
+        caption = f"{first_words(ablation.label, 140)}. " + said("chart", "left_out", number=hidden) * bool(
+            hidden
+        )
+        figure.supxlabel(caption, x=0.01, ha="left", size=9)
         figure.savefig(drawing, format=file_format, metadata={"Date": None})
     return drawing.getvalue()
 

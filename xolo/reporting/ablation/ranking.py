@@ -52,6 +52,8 @@ class Ablation(Struct, frozen=True, kw_only=True):
     untested: list[UntestedPart]
     """Kept in every run."""
     scored: int
+    label: str
+    """The agent and its settings."""
     chart: str | None = None
     """The path of the chart, if one was drawn."""
     out: str | None = None
@@ -95,7 +97,8 @@ def ablation_of(plan: AblationPlan, runs: Sequence[Run]) -> Ablation:
     parts.sort(
         key=lambda part: (part.worth is None, -(part.worth or 0), not part.matters, part.cost_usd or 0)
     )
-    return Ablation(parts=parts, untested=untested_in(plan), scored=len(scored))
+    spec = (runs[0] if runs else plan.schedule.jobs[0]).spec  # a run also names the host that answered
+    return Ablation(parts=parts, untested=untested_in(plan), scored=len(scored), label=spec.label)
 
 
 def untested_in(plan: AblationPlan) -> list[UntestedPart]:

@@ -70,7 +70,10 @@ def ablation_screen(plan: AblationPlan, ablation: Ablation, total: str) -> Scree
     needed = _runs_to_name(plan, 0.15)
     too_few = said("result", "too_few", needed=needed) if not named and ablation.scored < needed else ""
     return spaced(
-        [styled(said("result", "named" if named else "none_named", **counts), "bold")],
+        [
+            styled(said("result", "named" if named else "none_named", **counts), "bold"),
+            paragraph(ablation.label),
+        ],
         [_table(ablation.parts)],
         paragraph(f"{said('result', 'estimates')} {too_few}"),
         _untested(ablation.untested),
