@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from generator.errors import InputError
-from xolo.grading.formats.blocks import BOLD, Block, Line, table
+from xolo.grading.formats.blocks import BOLD, Block, Line, check_length, table
 from xolo.grading.formats.layout import Typed, laid_out
 
 _UNSEEN = {"script", "style", "title", "template", "del", "s", "strike", "button", "select", "nav"}
@@ -32,6 +32,7 @@ _EMPTY = {"br", "col", "hr", "img", "input", "link", "meta"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _LEADS = {"caption", "dt", "summary", "figcaption", "legend"}
 _WIDEST_SPAN = 50
+_CHUNK = 500_000  # characters, after each of which a page that is past the limits is refused
 
 Attributes = list[tuple[str, str | None]]
 
@@ -40,7 +41,9 @@ def read(text: str) -> Iterator[Block]:
     # An unclosed <nav> or <s> would otherwise hide the rest of the page.
     closed = {tag.lower() for tag in re.findall(r"</(\w+)", text)}
     page = _PageReader(unseen=_UNSEEN & closed)
-    page.feed(text)
+    for start in range(0, len(text), _CHUNK):
+        page.feed(text[start : start + _CHUNK])
+        check_length(sum(len(block.text) for block in page.blocks), len(page.blocks))
     page.close()
     if not any(block.text for block in page.blocks):
         raise InputError("it holds no text outside its scripts and pictures")
