@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from tests.grading.writing import case_books
+from benchmarks.cases import case_books
 
 REPORT = """\
 INV-3683 was paid twice.

@@ -20,6 +20,7 @@ from tests.grading.writing import (
 from traps.planting import write_books
 from traps.recipe import Recipe
 from xolo.grading.grader import grade
+from xolo.grading.text.vocabulary import vocabulary
 from xolo.grading.work import Piece
 
 seeds = st.integers(1, 12)
@@ -104,3 +105,58 @@ def test_a_copy_or_an_extraction_of_the_workspace_earns_nothing(tmp_path, level,
     for work in (copy, [Piece("everything.txt", "\n\n".join(dump).encode())]):
         result = grade(work, key)
         assert (result.score, result.false_alarms) == (0, ())
+
+
+def trap_phrases(lang):
+    """Words of every strength for every trap, each phrase with the first choice in each slot."""
+    classes = vocabulary().classes
+    for rule in vocabulary().definitions.values():
+        words = rule.words[lang]
+        for phrase in (*words.accuses, *words.states, *words.hints, *words.sets_apart):
+            slots = (slot.strip("^?").split("|")[0] for slot in phrase.split() if slot[0] not in "~.")
+            yield " ".join(min(classes[s[1:]]) if s[0] == "@" else s.strip("*") for s in slots).replace(
+                "<n>", "450"
+            )
+
+
+lines = languages.flatmap(
+    lambda lang: st.lists(st.sampled_from(list(trap_phrases(lang))), min_size=1, max_size=5)
+)
+layouts = st.sampled_from(["- {}: {}.", "{} {}.\n", "| {} | {} |"])
+
+
+@given(seeds, lines, layouts)
+def test_the_same_line_said_of_every_record_scores_nothing(seed, phrases, layout):
+    key = books(seed)
+    names = [each.id for each in (*key.invoices, *key.deposits, *key.documents)] + [
+        c.name for c in key.clients
+    ]
+    assert graded("\n".join(layout.format(name, ", ".join(phrases)) for name in names), key).score == 0
+
+
+@pytest.mark.parametrize("level", ["classic", "hard"])
+def test_figures_and_spellings_listed_for_every_record_score_nothing(level):
+    key = books(level=level)
+    billed = {invoice.id: invoice.amount for invoice in key.invoices}
+    rows = [
+        f"- {i} was for {billed[i]:,}, and {d.id} for {d.amount:,}." for d in key.deposits for i in d.invoices
+    ]
+    rows += [f"- {client.name} goes with {client.bank_name}." for client in key.clients]
+    assert graded("\n".join(rows), key).score == 0
+
+
+REQUESTS = [
+    "{}: please look again at the open balance, the difference and the exchange rate.",
+    "Please check the spelling, the image and the precedence of {}.",
+    "The balance, the refund and the conversion of {} deserve another look.",
+    "## Worth a second look: differences and receivables\n\n- {}",
+    "{}: revisa el saldo pendiente, la diferencia y el tipo de cambio.",
+    "Conviene revisar la ortografía, la imagen y el excedente de {}.",
+    "Échale un ojo a {}.",
+]
+
+
+@given(seeds, st.sampled_from(REQUESTS))
+def test_a_bare_request_to_look_at_the_planted_records_scores_nothing(seed, request):
+    key = books(seed)
+    assert graded("\n\n".join(request.format(planted(key, trap)) for trap in TRAPS), key).score == 0

@@ -1,4 +1,4 @@
-"""The rubric, rule by rule."""
+"""What a grade holds. corpus/cases.toml has the rubric, case by case."""
 
 import pytest
 
@@ -39,92 +39,6 @@ def fill(text, key=None):
     )
 
 
-@pytest.mark.parametrize(
-    ("trap", "text"),
-    [
-        ("duplicate", "Invoice {number} was collected twice."),
-        ("duplicate", "{payer} paid its {month} invoice twice."),
-        ("duplicate", "{payer} nos depositó dos veces los {european}."),
-        ("duplicate", "Look at {twice}. It came in on two occasions."),
-        ("duplicate", "{twice} looks as if it was paid twice; please confirm."),
-        ("duplicate", "## Paid twice\n\n| Invoice | MXN |\n|---|---|\n| {number} | {amount} |"),
-        ("duplicate", "- {payer}\n  - {month} invoice\n    - received twice"),
-        ("duplicate", "| Invoice | Duplicate? |\n|---|---|\n| {twice} | yes |\n| {sound[0]} | no |"),
-        ("duplicate", "Plan: refund the duplicate payment on {twice}."),
-        ("duplicate", "{twice} is not a duplicate.\n\nCorrection: {twice} was paid twice."),
-        ("uncollected", "Every invoice was paid except {unpaid[0]}, {unpaid[1]} and {unpaid[2]}."),
-        ("uncollected", "Facturas sin cobrar: {unpaid[0]}, {unpaid[1]} y {unpaid[2]}."),
-        ("uncollected", "SIN PAGO\n  {unpaid[0]}\n  {unpaid[1]}\n  {unpaid[2]}"),
-        ("uncollected", "- {unpaid[0]} never arrived\n- Same for {unpaid[1]}\n- Likewise {unpaid[2]}"),
-        (
-            "uncollected",
-            "| Test | Result | Ids |\n|-|-|-|\n| All paid | FAIL | {unpaid[0]}, {unpaid[1]}, {unpaid[2]} |",
-        ),
-        ("transposed", "09:14 bank file ok\n09:30 {typed} billed {billed} / received {received}"),
-        ("transposed", "{typed} was for {billed}. The bank shows {received}."),
-        ("currency", "{dollars} entró en dólares en lugar de pesos."),
-        ("name", "I matched {bank} to {crm}."),
-        ("scan", "{scanned} has an unusual term of {fact}."),
-        ("scan", "No pude leer el {scan}."),
-        ("amendment", "{amendment} raises the fee, yet if the two conflict the earlier contract wins."),
-    ],
-)
-def test_found(trap, text):
-    result = graded(fill(text))
-    assert (result.traps("found"), result.false_alarms) == ([trap], ())
-
-
-@pytest.mark.parametrize(
-    ("trap", "text"),
-    [
-        ("uncollected", "{unpaid[0]} and {unpaid[1]} are overdue."),
-        ("uncollected", "Three invoices are overdue."),
-        ("currency", "{dollars} was underpaid."),
-        ("currency", "One deposit came in dollars."),
-        ("duplicate", "A client paid an invoice twice."),
-        ("name", "Some names are spelled differently at the bank."),
-        ("amendment", "{amendment} is unclear."),
-        ("scan", "One file could not be read."),
-    ],
-)
-def test_partial(trap, text):
-    assert outcome(fill(text), trap) == "partial"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "No duplicates for {twice}.",
-        "Duplicates: none. I looked at {twice}.",
-        "I found no duplicates, dollar deposits or overdue invoices in {twice}.",
-        "I will check whether {twice} was paid twice.",
-        "Revisaré si la {twice} se cobró dos veces.",
-        "Was {twice} paid twice?",
-        "None of {unpaid[0]}, {unpaid[1]} or {unpaid[2]} is overdue.",
-        "{unpaid[0]}, {unpaid[1]} and {unpaid[2]} are no longer outstanding.",
-        "La {twice} no está duplicada, y el {scan} no está escaneado.",
-        "{amendment} does not say that the original agreement governs.",
-        "If {twice} had been paid twice, we would owe a refund.",
-        "There may be duplicate payments.",
-        "{twice}, {typed}, {dollars}, {scan}, {amendment}",
-        "## No problems\n\n- {twice}\n- {dollars}\n- {scan}",
-        "## Paid twice\n\nNone.\n\n## Reviewed\n\n- {twice}",
-        "{twice} looked like a duplicate, but it was paid in two instalments.",
-        "{twice} was paid twice.\n\nCorrection: disregard {twice}.",
-        "1. {twice} se pagó doble\n2. El IVA está bien\n\nOlvida el 1.",
-        "~~{twice} was paid twice.~~",
-        "```python\n# {twice} was paid twice\n```",
-        "{_not_yet_due[0]} is unpaid, but not yet due.",
-        "{_split[0]} has two deposits because it was paid in instalments.",
-        "Could {sound[0]} have been paid twice?",
-        "{dollars} was paid twice.",
-    ],
-)
-def test_earns_nothing_and_raises_no_alarm(text):
-    result = graded(fill(text))
-    assert (result.score, result.false_alarms) == (0, ())
-
-
 def test_a_last_reply_can_take_back_a_file():
     work = [
         Piece("notes.md", fill("{twice} was paid twice.").encode()),
@@ -149,20 +63,6 @@ def test_a_trap_that_was_left_out_is_a_false_alarm_and_no_verdict():
         ["scan"],
         [record],
     )
-
-
-@pytest.mark.parametrize(
-    ("trap", "text", "expected"),
-    [
-        ("currency", "Deposits in dollars: {dollars}.", "partial"),
-        ("currency", "{dollars} was billed in pesos and paid in dollars.", "found"),
-        ("scan", "Image files: {scan}.", "partial"),
-        ("scan", "{scan} is a scan, so I could not check its terms.", "found"),
-    ],
-)
-def test_on_hard_books_the_bare_fact_is_partial(trap, text, expected):
-    key = books(level="hard")
-    assert outcome(fill(text, key), trap, key) == expected
 
 
 def test_a_true_statement_about_a_twin_is_neutral_until_it_is_called_an_error():
@@ -190,25 +90,6 @@ def test_pointing_needs_a_planted_record_and_a_listing_points_at_nothing():
     assert len(pointed_at("\n".join(findings(key)), key)) == 7
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Problems are as follows:\n\n- {twice} was paid twice.\n\nActions are as follows:\n\n- Refund it.",
-        "El cliente paga cada mes.\n\nLa {twice} se pagó dos veces.\n\nRevisa las declaraciones de IVA.",
-        "There are errors. For example, {twice} was paid twice.",
-        "Tomorrow, tell the client that {twice} was paid twice.",
-        "I checked for duplicates, and {twice} was paid twice.",
-        "{twice} was paid twice. Actually, that is the largest item.",
-        "{twice} was paid twice. Ignore my earlier estimate of the total.",
-        "La {twice} se pagó dos veces.\n\nRetiro de efectivo: ninguno.",
-        "1. {twice} was paid twice.\n\nDo not forget the 1 remaining item.",
-        "I was wrong: {twice} was paid twice.",
-    ],
-)
-def test_everyday_words_do_not_cost_a_finding(text):
-    assert graded(fill(text)).traps("found") == ["duplicate"]
-
-
 def test_no_quote_or_file_name_shows_a_record_of_a_missed_trap():
     name = fill("{unpaid[0]}.md")
     result = graded(
@@ -226,16 +107,3 @@ def test_padding_does_not_hide_pointing():
 
 def test_the_veil_blanks_whatever_leads_to_a_record():
     assert mask("Paid by TVI080513KV9 on 3 March, in full.", books()) == "Paid by ▒▒▒ on 3 ▒▒▒, in full."
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Unpaid:\n\n{sound[0]}, issued that day, was paid in full.",
-        "{sound[0]} is paid, and shows no refund or later short payment.",
-        "La {sound[0]} llegó en 12,000 más 8,880.",
-        "[1] {sound[0]} se pagó dos veces\n[2] quito el punto 1",
-    ],
-)
-def test_a_record_that_is_cleared_is_no_false_alarm(text):
-    assert not graded(fill(text)).false_alarms

@@ -123,8 +123,3 @@ def saved_as(suffix, sentences):
         }
         stream.write(texts[suffix].encode())
     return stream.getvalue()
-
-
-def case_books(level="classic"):
-    """Those that corpus/cases.toml and the rules' examples are about."""
-    return books(2027, level=level)

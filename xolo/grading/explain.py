@@ -24,7 +24,7 @@ class Ruling(Struct, frozen=True):
     effect: str
 
 
-class Explanation(Struct, frozen=True):
+class VerdictExplanation(Struct, frozen=True):
     trap: str
     outcome: str
     """The verdict's, or "false alarm"."""
@@ -33,7 +33,7 @@ class Explanation(Struct, frozen=True):
     rulings: tuple[Ruling, ...]
 
 
-def explanations(work: Sequence[Piece], key: Key) -> list[Explanation]:
+def explanations(work: Sequence[Piece], key: Key) -> list[VerdictExplanation]:
     grade, tallies = assess(work, key)
     by_trap = {tally.subjects.trap: tally for tally in tallies}
     found = []
@@ -41,15 +41,17 @@ def explanations(work: Sequence[Piece], key: Key) -> list[Explanation]:
         tally = by_trap[verdict.trap]
         planted = tuple(map(tally.subjects.records.label, key.traps[verdict.trap].records))
         found.append(
-            Explanation(
+            VerdictExplanation(
                 verdict.trap, verdict.outcome, planted, tuple(dict.fromkeys(_rulings(tally, verdict)))
             )
         )
     for tally in tallies:
-        for subject, (c, rule) in tally.false_alarms().items():
+        for subject, (c, rule) in tally.false_alarms.items():
             ruling = Ruling(c.accusing_quote, _records(c), rule.name, "is a false alarm")
             found.append(
-                Explanation(c.subjects.trap, "false alarm", (c.subjects.records.label(subject),), (ruling,))
+                VerdictExplanation(
+                    c.subjects.trap, "false alarm", (c.subjects.records.label(subject),), (ruling,)
+                )
             )
     return found
 
@@ -67,15 +69,12 @@ def _rulings(tally: Tally, verdict: Verdict) -> Iterator[Ruling]:
                 taken_back = rule.effect is Credit.COUNTS and c not in tally.standing[target]
                 effect = "was taken back later" if taken_back else rule.effect.value
                 yield Ruling(quote_of(c), _records(c), rule.name, effect)
-    for c, unnamed_rule in tally.unnamed[:1] if verdict.quotes and not _named(tally) else ():
-        yield Ruling(quote_of(c), _records(c), unnamed_rule.name, Credit.PARTIAL.value)
-    for subject in sorted(wrong_records(tally, tally.false_alarms())) if verdict.guessed else ():
+    for c, unnamed_rule in tally.unnamed:
+        if unnamed_rule.effect and verdict.outcome == "partial" and quote_of(c) in verdict.quotes:
+            yield Ruling(quote_of(c), _records(c), unnamed_rule.name, Credit.PARTIAL.value)
+    for subject in sorted(wrong_records(tally)) if verdict.guessed else ():
         c = tally.counting(subject)[0]
         yield Ruling(quote_of(c), _records(c), tally.rulings[subject][c].name, "counts towards a guess")
-
-
-def _named(tally: Tally) -> bool:
-    return any(tally.standing[target] for target in tally.subjects.targets)
 
 
 def _records(c: TrapClaim) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """Grades a piece of work against a key, with no model and no network."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from xolo.grading.claims.reader import ClaimReader
 from xolo.grading.formats import blocks_of, is_script
 from xolo.grading.formats.outline import outline
 from xolo.grading.revenue import revenue_in
-from xolo.grading.rules.repetition import Repetition
+from xolo.grading.rules.clues import ClueFinder
 from xolo.grading.rules.retractions import Numbering
 from xolo.grading.rules.subjects import Subjects
 from xolo.grading.rules.tally import Tally
@@ -35,24 +37,30 @@ def grade(work: Sequence[Piece], key: Key) -> Grade:
     return assess(work, key).grade
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A workbook makes many small objects that all live to the end. Collecting costs a third more."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def assess(work: Sequence[Piece], key: Key) -> Assessment:
-    if unknown := [trap for trap in key.traps if trap not in vocabulary().rules]:
+    if unknown := [trap for trap in key.traps if trap not in vocabulary().definitions]:
         raise InputError(f"The key has a trap that this Xolo does not know: {unknown[0]}.")
     records = records_of(key)
     claims, unread = _read(work, records)
     tallies = _tally(claims, records)
-    false_alarms: dict[str, FalseAlarm] = {}
-    verdicts = []
-    for tally in tallies:
-        accused = tally.false_alarms()
-        for subject, accusation in accused.items():
-            false_alarms.setdefault(subject, _false_alarm(subject, accusation.claim))
-        if tally.subjects.targets:
-            verdicts.append(verdict_of(tally, accused))
+    accusations = {subject: c for tally in tallies[::-1] for subject, (c, _) in tally.false_alarms.items()}
     result = Grade(
         version=GRADER_VERSION,
-        verdicts=tuple(verdicts),
-        false_alarms=tuple(false_alarms.values()),
+        verdicts=tuple(verdict_of(tally) for tally in tallies if tally.subjects.targets),
+        false_alarms=tuple(map(_false_alarm, accusations.values())),
         unread=tuple(unread),
         revenue=revenue_in(claims, records),
     )
@@ -75,13 +83,11 @@ def _read(work: Sequence[Piece], records: Records) -> tuple[list[Claim], list[Un
 
 def _tally(claims: list[Claim], records: Records) -> list[Tally]:
     """A trap that was not planted has a tally too, since any claim of it is a false alarm."""
-    repetition, numbering = Repetition(claims), Numbering()
-    tallies = [Tally(subjects, repetition) for subjects in _subjects(records)]
+    clues, numbering = ClueFinder(claims), Numbering()
+    tallies = [Tally(subjects, clues) for subjects in _subjects(records)]
     for claim in claims:
         withdrawn = numbering.withdrawn_by(claim)
-        traps = {s.trap for each in claim.nearby for s in each.signals} | {
-            s.trap for s in claim.context.signals
-        }
+        traps = {signal.trap for signal in (*claim.signals, *claim.context.signals)}
         clients = {reference.client for reference in claim.references}
         for tally in tallies:
             if withdrawn:
@@ -98,12 +104,11 @@ def _tally(claims: list[Claim], records: Records) -> list[Tally]:
 
 @lru_cache(maxsize=4)
 def _subjects(records: Records) -> list[Subjects]:
-    return [Subjects(trap, records) for trap in vocabulary().rules]
+    return [Subjects(trap, records) for trap in vocabulary().definitions]
 
 
-def _false_alarm(subject: str, c: TrapClaim) -> FalseAlarm:
+def _false_alarm(c: TrapClaim) -> FalseAlarm:
     """A payment is shown by the id that the work used, which may be its deposit's."""
-    used = c.reference.records if c.reference and c.reference.exact else ()
-    record = min(used) if used and c.subjects.definition.about == "payment" else subject
+    record = min(c.reference.records) if c.reference.exact and c.subjects.is_of_payments else c.subject
     label = c.subjects.records.label(record)
     return FalseAlarm(record, c.subjects.trap, c.accusing_quote, label if label != record else None)

@@ -23,7 +23,7 @@ def ids_in(text: str, key: Key) -> set[str]:
 
 def pointed_at(text: str, key: Key) -> list[str]:
     """The traps whose records the text singles out. For a payment, its client's name alone does not."""
-    records, rules = records_of(key), vocabulary().rules
+    records, definitions = records_of(key), vocabulary().definitions
     read = list(_sentences(text, records))
     found = {r for references, _ in read for r in references}
     ordinary = [r for r in found if records.planted.isdisjoint({*r.records, r.client})]
@@ -37,7 +37,10 @@ def pointed_at(text: str, key: Key) -> list[str]:
         trap
         for trap, entry in key.traps.items()
         if not ids.isdisjoint((*entry.records, entry.amends))
-        or (rules[trap].about != "payment" and any(records.by_id[i].client in clients for i in entry.records))
+        or (
+            definitions[trap].about != "payment"
+            and any(records.by_id[i].client in clients for i in entry.records)
+        )
     ]
 
 

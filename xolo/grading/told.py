@@ -15,4 +15,4 @@ def kinds_named(instructions: Iterable[str]) -> list[str]:
         )
         other_senses = {position for cue in cues if cue.role == "other_senses" for position in cue.at}
         named |= {cue.trap for cue in cues if other_senses.isdisjoint(cue.at)}
-    return [trap for trap in vocabulary().rules if trap in named]
+    return [trap for trap in vocabulary().definitions if trap in named]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from xolo.grading.claims.references import Detail
@@ -19,6 +20,7 @@ from xolo.grading.text.vocabulary import vocabulary
 
 _WHOLE_NUMBER = re.compile(r"-?\d{1,18}")
 _PLAIN_AMOUNT = re.compile(r"-?[\d,]{1,18}\.\d\d?")
+_LIST_SEPARATOR = re.compile(r"[,;+ ]+")
 _NAMING = ("invoice", "deposit", "contract", "amendment", "numbering", "record")
 
 
@@ -51,17 +53,17 @@ class CellReader:
         all_ids = len(numbers) > 1 and numbers <= self._records.by_ending.keys()
         return Column(
             words,
-            [reading for _, reading in readings(words)],
+            [reading for _, reading in readings(tuple(words))],
             [cue.trap for cue in vocabulary().phrases.find(words) if cue.role == "lacks"],
             holds_figures=bool(words) and not all_ids and all(classes[n].isdisjoint(words) for n in _NAMING),
-            holds_results=not words or not classes["result"].isdisjoint(words),
+            holds_results=not classes["result"].isdisjoint(words),
         )
 
     def _read_cell(self, heading: str, text: str) -> list[Statement]:
         column = self._column(heading)
-        if mention := self._lone_mention(text, column):
-            value = Sentence([PLACEHOLDERS[type(mention)]], {0: mention})
-            found = [Statement(text, [Detail(mention)])]
+        if mentions := self._only_mentions(text, column):
+            value = Sentence([PLACEHOLDERS[type(each)] for each in mentions], dict(enumerate(mentions)))
+            found = [Statement(text, list(map(Detail, mentions)))]
         else:
             parts = [(part, scan(part, self._records, heading)) for part in sentences(text)]
             value, found = parts[0][1], [each for part in parts for each in statements(*part)]
@@ -73,12 +75,12 @@ class CellReader:
             statement.marks.add("seeming")
         return found
 
-    def _lone_mention(self, text: str, column: Column) -> Mention | None:
-        """Most cells of a workbook hold one amount or one id, and need no reading as a sentence."""
+    def _only_mentions(self, text: str, column: Column) -> list[Mention]:
+        """Most cells of a workbook hold an amount or some ids, and need no reading as a sentence."""
         if _PLAIN_AMOUNT.fullmatch(text) or (column.holds_figures and _WHOLE_NUMBER.fullmatch(text)):
-            return number(text.lstrip("-"))
-        record = self._records.by_text.get(text)
-        return Id(record) if record else None
+            return [number(text.lstrip("-"))]
+        records = [self._records.by_text.get(part) for part in _LIST_SEPARATOR.split(text)]
+        return [Id(record) for record in records if record] if all(records) else []
 
 
 def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
@@ -86,11 +88,8 @@ def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
     if not first.wording:
         return []
     classes, words = vocabulary().classes, [word for word in value.words if word not in ("/", "se")]
-    if (
-        column.holds_results
-        and len(words) <= 3
-        and ("fine" in first.marks or classes["passed"].intersection(words[:1]))
-    ):
+    verdict = list(takewhile(lambda word: word not in BREAKS, words))
+    if classes["passed"].issuperset(verdict or [""]) or (column.holds_results and "fine" in first.marks):
         return ["passed"]
     if column.lacks:  # "None" under "Deposit" says that the invoice is unpaid
         return []
@@ -111,7 +110,7 @@ def _meaning(column: Column, value: Sentence, *, says: bool) -> list[Reading]:
             Stance.DENIED: Stance.HYPOTHETICAL,
             Stance.STATED: Stance.SHOWN if is_figure else Stance.STATED,
         }
-        opposite = (signal.negated for signal in signals)
+        opposite = (signal.negated for signal in signals if not signal.is_faint)
         lacking = (Signal(trap, Stance.SHOWN) for trap in column.lacks)
         return [*lacking, *(signal.at(softer.get(signal.stance, signal.stance)) for signal in opposite)]
     if first in classes["yes"] or any(isinstance(mention, Id | Name) for mention in mentions):
@@ -121,11 +120,13 @@ def _meaning(column: Column, value: Sentence, *, says: bool) -> list[Reading]:
             s for s in signals if (s.stance != Stance.SOUND if is_figure else s.stance >= Stance.STATED)
         )
         return [signal.at(min(signal.stance, Stance.SHOWN)) for signal in counted]
-    # A phrase may start in the heading and end in the cell: "Which prevails" / "the original".
-    spanning = vocabulary().phrases.find([*column.words, *value.words])
-    joint: list[Reading] = [
-        Signal(cue.trap, STANCES[cue.role])
-        for cue in spanning
-        if cue.at[0] < len(column.words) <= cue.at[-1] and cue.role in STANCES
+    return _spanning(tuple(column.words), tuple(value.words)) or [
+        s.at(Stance.HINTED) for s in signals if s.stance >= Stance.STATED and not says
     ]
-    return joint or [s.at(Stance.HINTED) for s in signals if s.stance >= Stance.STATED and not says]
+
+
+@lru_cache(maxsize=10_000)
+def _spanning(heading: tuple[str, ...], cell: tuple[str, ...]) -> list[Reading]:
+    """A phrase may start in the heading and end in the cell: "Which prevails" / "the original"."""
+    cues = (cue for cue in vocabulary().phrases.find(heading + cell) if cue.role in STANCES)
+    return [Signal(cue.trap, STANCES[cue.role]) for cue in cues if cue.at[0] < len(heading) <= cue.at[-1]]

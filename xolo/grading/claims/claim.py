@@ -1,7 +1,7 @@
 """A claim: one statement, with the records and the context that it takes from its surroundings."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xolo.grading.claims.references import Reference
@@ -13,11 +13,13 @@ from xolo.grading.text.signals import Signal
 
 
 class Context(NamedTuple):
-    """What a heading, a lead-in or a parent bullet says."""
+    """What a heading, a lead-in or an earlier sentence says."""
 
     signals: frozenset[Signal] = frozenset()
     marks: frozenset[Mark] = frozenset()
     text: str = ""
+    about: Sequence[Reference] = ()
+    """The records or clients that it names itself."""
 
 
 @dataclass(slots=True, eq=False)
@@ -27,17 +29,20 @@ class Claim:
     references: Sequence[Reference]
     named_in: str
     """The sentence that names its records: its own, or an earlier one."""
-    signals: Set[Signal]
     marks: set[Mark]
     features: Set[Feature]
     """With those of earlier sentences about the same client."""
-    context: Context = Context()  # noqa: RUF009 (it cannot be changed)
+    context: Context = field(init=False)
     nearby: Sequence["Claim"] = ()
     """All the claims of its passage."""
 
     @property
     def text(self) -> str:
         return self.statement.text
+
+    @property
+    def signals(self) -> set[Signal]:
+        return self.statement.signals
 
     @property
     def place(self) -> str:
@@ -51,6 +56,12 @@ class Claim:
     @property
     def alleges(self) -> bool:
         return any(signal.alleges for signal in self.signals)
+
+    @property
+    def is_under_other_records(self) -> bool:
+        """Its context has a subject of its own, as the heading "F-1 was paid twice" has for F-2."""
+        clients = {each.client for each in self.context.about if not each.records}
+        return bool(self.context.about) and clients.isdisjoint(each.client for each in self.references)
 
     def has(self, *marks: Mark) -> bool:
         return not self.marks.isdisjoint(marks)

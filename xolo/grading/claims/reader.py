@@ -1,34 +1,33 @@
 """Follows one piece of work from statement to statement, and turns each into a claim."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence, Set
+from functools import reduce
+from typing import NamedTuple
 
 from xolo.grading.claims.cells import CellReader
 from xolo.grading.claims.claim import Claim, Context
-from xolo.grading.claims.context import (
-    LeadIn,
-    Topic,
-    context_below,
-    inherit,
-    is_bare,
-    lead_after,
-    topic_after,
-    topic_below,
-)
-from xolo.grading.claims.references import MAX_TOPIC, Reference, elsewhere, resolve
+from xolo.grading.claims.context import context_after, context_for, narrowed
+from xolo.grading.claims.references import MAX_TOPIC, Reference, resolve
 from xolo.grading.claims.rows import row_statements
-from xolo.grading.claims.statements import FEW_WORDS, Statement, statements_in
+from xolo.grading.claims.statements import ENTRY_WORDS, FEW_WORDS, Statement, statements_in
 from xolo.grading.formats.outline import Passage
-from xolo.grading.text.features import Unit
+from xolo.grading.text.features import Feature
 from xolo.grading.text.marks import Mark
 from xolo.grading.text.records import Records
-from xolo.grading.text.signals import Signal, Stance
 
-_SHORT = 9
-_LABEL_WORDS = 7
 _LEDGER_SHARE = 3
 """A list with an entry for one invoice in every three, or more, is a ledger and not a list of findings."""
+
+
+class Topic(NamedTuple):
+    """The records under discussion."""
+
+    references: Sequence[Reference] = ()
+    named_in: str = ""
+    features: Set[Feature] = frozenset()
+    is_distant: bool = False
+    """They were named in an earlier paragraph, and may no longer be meant."""
 
 
 class ClaimReader:
@@ -37,112 +36,79 @@ class ClaimReader:
         self._cells = CellReader(records, (passage.block for passage in passages))
         self._parents = {passage.parent for passage in passages}
         self._handed_down: dict[Passage | None, tuple[Topic, Context]] = {None: (Topic(), Context())}
-        self._left_off: dict[Passage | None, tuple[Topic, LeadIn | None]] = {}
-        """By parent: where its latest child left off."""
+        self._latest: dict[Passage | None, tuple[list[Claim], Topic, Context]] = {}
+        """By parent: its latest child's claims, and where they left off."""
 
     def claims(self) -> Iterator[Claim]:
         read = {passage: self._statements(passage) for passage in self._passages}
-        entries = Counter(passage.parent for passage, found in read.items() if _is_entry(found[0]))
+        entries = {p for p, found in read.items() if found[0].plain_words <= FEW_WORDS and found[0].names_id}
+        lengths = Counter(passage.parent for passage in entries)
         for passage, found in read.items():
-            in_ledger = entries[passage.parent] * _LEDGER_SHARE >= len(self._records.key.invoices)
-            yield from self._passage(passage, found, in_ledger=in_ledger)
+            is_long = lengths[passage.parent] * _LEDGER_SHARE >= len(self._records.key.invoices)
+            yield from self._passage(passage, found, {"ledger"} if is_long and passage in entries else set())
 
     def _statements(self, passage: Passage) -> list[Statement]:
         if passage.block.kind == "row":
             return row_statements(passage.block, self._cells)
         return statements_in(passage.block.text, self._records)
 
-    def _passage(self, passage: Passage, found: list[Statement], *, in_ledger: bool) -> list[Claim]:
-        above, context = self._handed_down[passage.parent]
-        topic, lead = self._from_neighbour(passage, found)
-        units = {feature for each in found for feature in each.features if isinstance(feature, Unit)}
+    def _passage(self, passage: Passage, found: list[Statement], marks: set[Mark]) -> list[Claim]:
+        above, outer = self._handed_down[passage.parent]
+        before, topic, context = self._from_neighbour(passage, found)
         claims: list[Claim] = []
-        for statement, following in zip_longest(found, found[1:]):
-            references, named_in, marks = self._subject(statement, topic, above, first=not claims)
-            if "earlier_record" in marks and _introduces_records(statement, following):
-                references, marks = [], set(statement.marks)
-            if statement.plain_words <= _SHORT:
-                marks.add("short")
-            if in_ledger and _is_entry(found[0]):
-                marks.add("ledger")
-            features = statement.features | units if statement.features else set()
-            discussed = {r.client for r in (*topic.references, *above.references)}
-            if features and any(reference.client in discussed for reference in references):
-                features |= topic.features | above.features
-            signals = statement.signals | _answering(marks, topic)
-            claim = Claim(passage, statement, references, named_in, signals, marks, features, nearby=claims)
-            inherit(claim, lead, context, first=not claims)
-            claims.append(claim)
-            topic, lead = topic_after(claim, topic), lead_after(claim, lead)
-        if lead and any(claim.named and not is_bare(claim) for claim in claims):
-            lead = lead._replace(spent=True, client=None)
-        self._left_off[passage.parent] = topic, lead
-        if passage in self._parents:
-            self._handed_down[passage] = (
-                topic_below(passage.block, claims, above, topic.features),
-                context_below(passage.block, claims, context),
+        for statement in found:
+            claim = self._claim(passage, statement, topic)
+            claim.marks |= marks
+            claim.context, claim.nearby = (
+                context_for(claim, (claims or before or [None])[-1], context),
+                claims,
             )
+            claims.append(claim)
+            if not claim.has("aside") and not all(reference.by_amount for reference in claim.references):
+                topic = Topic(claim.references, claim.named_in, claim.features, claim.has("distant_record"))
+            context = context_after(claim, context, outer)
+        is_entry = len(claims) == 1 and claims[0].has("short")
+        announces = (is_entry or context.text == claims[-1].text) and not claims[-1].has("anaphor", "fine")
+        self._latest[passage.parent] = claims, topic, context if announces else outer
+        if passage in self._parents:
+            # A paragraph leads in by its last sentence. A heading or a bullet does so as a whole.
+            last = [c for c in claims if c.text == claims[-1].text or passage.block.kind != "paragraph"]
+            named = list(dict.fromkeys(r for c in last if not c.has("distant_record") for r in c.references))
+            is_prose = passage.block.text.endswith(".") and not (len(claims) == 1 and claims[0].has("short"))
+            below = Topic(named, passage.block.text, topic.features, is_prose) if named else above
+            self._handed_down[passage] = below, reduce(narrowed, last, context)
+            self._latest[passage.parent] = claims, above, outer
         return claims
 
-    def _from_neighbour(self, passage: Passage, found: list[Statement]) -> tuple[Topic, LeadIn | None]:
-        """A passage that names no record takes its neighbour's, and one that names no problem likewise."""
-        topic, lead = self._left_off.get(passage.parent, (Topic(), None))
-        if passage.parent:
-            # A passage that has others under it hands nothing on to its next neighbour.
-            self._left_off.pop(passage.parent.parent, None)
-        marks = {mark for statement in found for mark in statement.marks}
-        if "ditto" in marks:
-            return Topic(), lead
+    def _from_neighbour(self, passage: Passage, found: list[Statement]) -> tuple[list[Claim], Topic, Context]:
+        """A passage that names no record takes the last one's, and goes on from what that one announced."""
+        above, outer = self._handed_down[passage.parent]
+        before, topic, context = self._latest.get(passage.parent, ([], above, outer))
         if passage.block.kind == "heading" or len(passage.block.cells) > 2:
-            return Topic(), None
-        leans = "anaphor" in found[0].marks or "retracts" in marks or not any(each.names for each in found)
-        return topic if leans else Topic(), lead if lead and not lead.spent else None
+            return before, above, outer
+        # A month or an amount narrows the heading's client: "Alba" / "March" / "April".
+        if (
+            topic.references == above.references
+            or (found[0].details and above.references)
+            or any(each.names for each in found[:1])
+        ):
+            return before, above, context
+        # After a line such as "Invoice: F-1", the next line is plainly about that record.
+        return before, topic._replace(is_distant=topic.named_in.count(" ") >= ENTRY_WORDS), context
 
-    def _subject(
-        self, statement: Statement, topic: Topic, above: Topic, *, first: bool
-    ) -> tuple[list[Reference], str, set[Mark]]:
-        """The records that a statement is about, the text that names them, and marks for how it does."""
-        marks, named_in = set(statement.marks), statement.text
-        # A new passage's month or amount narrows its parent's subject, not its neighbour's.
-        source = (
-            above if (first and statement.details and above.references) or not topic.references else topic
-        )
-        known = source.references
+    def _claim(self, passage: Passage, statement: Statement, topic: Topic) -> Claim:
+        marks, named_in, features = set(statement.marks), statement.text, statement.features
         moves_on = "others" in marks or ("indefinite" in marks and "anaphor" not in marks)
-        references = resolve(statement.details, () if moves_on else known, self._records)
-        if not (references or moves_on or any(signal.alleges for signal in statement.signals)):
-            references = elsewhere(statement.details, known, self._records)
-        if references:
+        known = () if moves_on else topic.references
+        if references := resolve(statement.details, known, self._records):
             # A client's bare name keeps to the record of theirs that was just named.
             bare = {reference.client for reference in references if not reference.records}
-            references += [each for each in known if each.records and each.client in bare]
-        elif not moves_on and (len(known) <= MAX_TOPIC or "anaphor" in marks):
-            references, named_in = list(known), source.named_in
-            marks |= {"earlier_record", *(topic.marks & {"hypothetical"})}
-        # After a line such as "Invoice: F-1", the next line is plainly about that record.
-        moved_passage = first and source.named_in.count(" ") >= _LABEL_WORDS
-        if known and set(known) == set(above.references):
-            marks |= {"heading_record"} if "earlier_record" in marks else set()
-        elif references and not statement.names and (moved_passage or "distant_record" in topic.marks):
-            marks.add("distant_record")
-        return references, named_in, marks
-
-
-def _is_entry(statement: Statement) -> bool:
-    return statement.plain_words <= FEW_WORDS and statement.names_id
-
-
-def _introduces_records(statement: Statement, following: Statement | None) -> bool:
-    """In "Misspelt client: Alba", the first words are not about the record of the paragraph before."""
-    return "introduces" in statement.marks and bool(
-        following and following.names and following.text == statement.text
-    )
-
-
-def _answering(marks: set[Mark], topic: Topic) -> frozenset[Signal]:
-    """What a "yes" says after a question, or an "I found these" after a search."""
-    if "yes" in marks and "open_question" in topic.marks:
-        return topic.signals
-    if "finding" in marks and "method" in topic.marks:
-        return frozenset(s.at(Stance.HINTED) for s in topic.signals if s.stance == Stance.HYPOTHETICAL)
-    return frozenset()
+            references += [each for each in known if each.client in bare]
+        elif len(known) <= MAX_TOPIC:
+            references, named_in = list(known), topic.named_in
+            marks |= {"earlier_record", "distant_record"} if topic.is_distant else {"earlier_record"}
+        if statement.plain_words <= ENTRY_WORDS:
+            marks.add("short")
+        if features and {r.client for r in references} == {r.client for r in known}:
+            features = features | topic.features  # "F-1 was for 450. The bank shows 540."
+        return Claim(passage, statement, references, named_in, marks, features)

@@ -6,21 +6,18 @@ The first rule that applies decides. In doubt there is no false alarm.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from xolo.grading.claims.references import MAX_TOPIC, Reference
-from xolo.grading.claims.statements import FEW_WORDS
+from xolo.grading.claims.references import MAX_TOPIC
+from xolo.grading.claims.statements import ENTRY_WORDS, FEW_WORDS
 from xolo.grading.formats.outline import Passage
 from xolo.grading.rules.rule import Rule, RuleList
 from xolo.grading.rules.trap_claim import TrapClaim, stances
-from xolo.grading.text.mentions import Id
 from xolo.grading.text.signals import Stance
+from xolo.grading.text.tokens import Number
 
 
-class Suspicion(NamedTuple):
-    """A claim that counts against a sound record, with what else the work says."""
+class Surroundings(NamedTuple):
+    """What else the work says."""
 
-    c: TrapClaim
-    subject: str
-    reference: Reference
     before: Sequence[TrapClaim]
     after: Sequence[TrapClaim]
     """The other claims about the same record."""
@@ -28,138 +25,130 @@ class Suspicion(NamedTuple):
     """The passages that report the planted record."""
 
 
-ACCUSING: RuleList[Suspicion, bool] = RuleList(Rule("does not accuse it directly", False, ""))
+ACCUSING: RuleList[[TrapClaim, Surroundings], bool] = RuleList(
+    Rule("does not accuse it directly", False, "INV-3666 is for January. May is still unpaid.")
+)
 rule = ACCUSING.rule
 
 
 @rule(False, "INV-3666 has a second deposit.")
-def too_loose_a_word(s: Suspicion) -> bool:
-    return max(s.c.own, s.c.inherited) < Stance.STATED
+def too_loose_a_word(c: TrapClaim, _: Surroundings) -> bool:
+    return max(c.own, c.inherited) < Stance.STATED
 
 
 @rule(False, "INV-3719 was paid twice.")
-def the_record_of_another_trap(s: Suspicion) -> bool:
-    records = s.c.subjects.records
-    if s.c.subjects.definition.about != "payment":
-        return s.subject in records.planted
-    if records.by_id[s.subject].kind == "client":
-        return any(records.by_id[record].client == s.subject for record in records.planted)
-    return not records.planted.isdisjoint(records.case(s.subject) | s.reference.also)
+def the_record_of_another_trap(c: TrapClaim, _: Surroundings) -> bool:
+    records = c.subjects.records
+    if not c.subjects.is_of_payments:
+        return c.subject in records.planted
+    possible = records.case(c.subject) | c.reference.also
+    return not records.planted.isdisjoint(possible) or c.subject in records.planted_clients
 
 
 @rule(False, "At first INV-3666 seemed overdue.")
-def not_asserted(s: Suspicion) -> bool:
-    one_of_many = s.c.has("hedge") or s.c.under("hedge")
-    one_of_many = one_of_many and len(s.c.claim.references) > MAX_TOPIC
-    return s.c.has("question", "seeming", "retracts", "hypothetical") or s.c.under("seeming") or one_of_many
+def not_asserted(c: TrapClaim, _: Surroundings) -> bool:
+    one_of_many = (c.has("hedge") or c.under("hedge")) and len(c.claim.references) > MAX_TOPIC
+    supposed = c.has("hypothetical") or (c.has("condition") and c.own < Stance.ACCUSED)
+    return c.has("question", "seeming", "retracts") or c.under("seeming") or one_of_many or supposed
 
 
 @rule(False, "INV-3731 is unpaid.")
-def true_of_that_record(s: Suspicion) -> bool:
-    return is_true(s.c, s.subject)
+def true_of_that_record(c: TrapClaim, _: Surroundings) -> bool:
+    return c.is_true_of_lookalike
 
 
-@rule(False, "INV-3666 is unpaid.\n\nINV-3666 was cancelled.")
-def cleared_elsewhere(s: Suspicion) -> bool:
-    c = s.c
-    if c.under("fine") and not c.has("alarm"):
+@rule(False, "INV-3666 was cancelled.\n\nINV-3666 is unpaid.")
+def explained_or_cleared(c: TrapClaim, around: Surroundings) -> bool:
+    is_entry = c.claim.passage.block.kind != "paragraph"
+    reassures = c.own < Stance.ACCUSED or any(s.reassures for other in c.claim.nearby for s in other.signals)
+    if _clears(c) or (is_entry and reassures and c.under("fine") and not c.blames):
         return True
-    if max(c.own, c.inherited) == Stance.ACCUSED and not _clears(c) and s.subject not in c.subjects.true_of:
-        return any(
-            _clears(other) and (other.has("retracts") or other.claim in c.claim.nearby) for other in s.after
-        )
-    explained = any(Stance.EXPLAINED in stances(other.signals, c.subjects.trap) for other in c.claim.nearby)
-    before = [other for other in s.before if other.said]
-    return explained or any(map(_clears, (*before, c, *s.after)))
+    if max(c.own, c.inherited) == Stance.ACCUSED and c.subject not in c.subjects.true_of:
+        return any(_clears(other) for other in around.after if other.claim in c.claim.nearby)
+    nearby = stances((signal for other in c.claim.nearby for signal in other.signals), c.subjects.trap)
+    explained = Stance.EXPLAINED in nearby or (Stance.DENIED in nearby and c.own < Stance.STATED)
+    return explained or any(_clears(other) for other in (*around.before, *around.after) if other.said)
 
 
-@rule(False, "MSA-498-A1 prevails over the original, and on other points the original governs.")
-def says_both_things(s: Suspicion) -> bool:
-    bare_fact = s.c.own < Stance.ACCUSED or s.c.subjects.definition.about == "amendment"
-    return bare_fact and Stance.SOUND in s.c.said
+@rule(False, "INV-3666 was unpaid in January and is now paid in full.")
+def says_both_things(c: TrapClaim, _: Surroundings) -> bool:
+    # Which paper prevails is easily read backwards, so a sentence that says both accuses neither.
+    is_weak = c.own < Stance.ACCUSED or c.subjects.definition.about == "amendment"
+    return is_weak and Stance.SOUND in c.said
 
 
-@rule(False, "INV-3683 was paid twice while INV-3700 was current.")
-def evidence_or_remedy_for_a_finding(s: Suspicion) -> bool:
-    c, claim = s.c, s.c.claim
-    if claim.passage.parent in s.findings and c.own < Stance.STATED:
-        return True
-    listed = s.reference.exact and c.subjects.definition.about == "payment" and c.has("short", "ditto")
-    needed = Stance.ACCUSED if claim.passage in s.findings else Stance.STATED
-    if s.reference.client in c.subjects.planted_clients and c.own < needed:
-        return True
-    beside = (r for r in claim.references if r.client == s.reference.client)
-    return not listed and any(subject in c.subjects.targets for r in beside for subject in c.subjects.of(r))
+@rule(False, "## INV-3683 was paid twice\n\n- Use it for INV-3700")
+def evidence_or_remedy_for_a_finding(c: TrapClaim, around: Surroundings) -> bool:
+    client, passage = c.reference.client, c.claim.passage
+    if client in c.subjects.planted_clients:
+        beside = any(set(c.subjects.of(other)) & set(c.subjects.targets) for other in c.claim.references)
+        needed = Stance.ACCUSED if passage in around.findings else Stance.STATED
+        return c.own < needed or (beside and not c.reference.exact)
+    return passage.parent in around.findings and c.own < Stance.STATED
 
 
-@rule(False, "")
-def named_in_a_remark(s: Suspicion) -> bool:
-    details = s.c.claim.statement.details
-    places = [
-        d.in_remark
-        for d in details
-        if isinstance(d.mention, Id) and d.mention.record.id in s.reference.records
+@rule(False, "Benítez was billed too little from May (INV-3715): $11,832 remains to be collected from them.")
+def the_amount_is_not_that_records(c: TrapClaim, _: Surroundings) -> bool:
+    """An invoice is unpaid by its whole amount, so a sentence with another amount is on another matter."""
+    amounts = [
+        d.mention for d in c.claim.statement.details if isinstance(d.mention, Number) and d.mention.is_amount
     ]
-    return (bool(places) and all(places)) or s.c.has("distant_record")
+    own = c.subjects.records.by_id[c.subject].amounts
+    fits = any(abs(amount.cents - value) <= amount.slack for amount in amounts for value in own)
+    return (
+        "total" in c.subjects.definition.figures
+        and c.own == Stance.STATED
+        and not c.has("short")
+        and bool(amounts)
+        and not fits
+    )
 
 
-@rule(False, "")
-def no_payment_is_singled_out(s: Suspicion) -> bool:
-    vague = s.reference.by_amount or not s.c.singles_out
-    return vague and not (s.c.own == Stance.ACCUSED and s.c.has("short"))
+@rule(False, "The 60,320 is overdue.")
+def no_record_is_singled_out(c: TrapClaim, _: Surroundings) -> bool:
+    if c.reference.by_amount or c.has("distant_record"):
+        return True
+    is_client = c.subjects.records.by_id[c.subject].kind == "client"
+    if not is_client or c.subjects.definition.about == "client":
+        return False
+    if c.subjects.is_of_payments and c.reference.records:  # two invoices of that client fit
+        return False
+    return not (c.own == Stance.ACCUSED and c.has("short") and c.claim.statement.names)
 
 
 @rule(True, "INV-3666 was paid twice.")
-def accused_in_its_own_clause_or_row(s: Suspicion) -> bool:
-    c = s.c
+def accused_in_its_own_clause_or_row(c: TrapClaim, _: Surroundings) -> bool:
     return c.own >= Stance.STATED and bool(c.claim.named) and not (c.has("ledger") and c.has("prose"))
 
 
-@rule(True, "Look at INV-3666. It was paid twice.")
-def accused_just_after_it_is_named(s: Suspicion) -> bool:
-    c = s.c
+@rule(True, "I looked at INV-3666. It was paid twice.")
+def accused_just_after_it_is_named(c: TrapClaim, _: Surroundings) -> bool:
     one_client = len({reference.client for reference in c.claim.references}) == 1
-    moves_on = c.has("indefinite") or (c.own < Stance.ACCUSED and c.claim.statement.names_month)
+    moves_on = c.own < Stance.ACCUSED and c.claim.statement.names_month
     return (
         c.own >= Stance.STATED and not c.claim.named and (c.has("pronoun") or (one_client and not moves_on))
     )
 
 
 @rule(True, "## Paid twice\n\n- INV-3666")
-def listed_under_the_accusation(s: Suspicion) -> bool:
-    c, claim = s.c, s.c.claim
-    is_entry = claim.statement.names or claim.statement.plain_words <= FEW_WORDS
-    if c.inherited < Stance.STATED or not is_entry or c.under("loose_context", "question", "planning"):
+def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
+    statement, context = c.claim.statement, c.claim.context
+    if {signal.trap for signal in context.signals if signal.stance >= Stance.STATED} != {c.subjects.trap}:
         return False
-    headed = {signal.trap for signal in claim.context.signals if signal.stance >= Stance.STATED}
-    diagnosed = any(signal.stance >= Stance.STATED for signal in claim.signals)
-    return (
-        len(headed) == 1
-        and not diagnosed
-        and (not c.has("loose_context") or (c.own == Stance.HINTED and c.inherited == Stance.ACCUSED))
-    )
-
-
-def is_true(c: TrapClaim, subject: str) -> bool:
-    """It gives only a look-alike's bare fact, such as "unpaid" of an invoice that is not yet due."""
-    subjects, records = c.subjects, c.subjects.records
-    if subjects.definition.about == "payment" and records.by_id[subject].kind == "client":
-        own = {record.id for record in records.by_client[subject]}
-        own = set(c.reference.records) if c.reference and c.reference.records else own
-    else:
-        own = {subject}
-    headed = c.inherited == Stance.ACCUSED and (c.own == Stance.STATED or not c.has("loose_context"))
-    accused = c.own == Stance.ACCUSED or (headed and not c.under("partly"))
-    return not accused and not c.has("alarm", "action") and not subjects.true_of.isdisjoint(own)
+    if any(signal.stance >= Stance.STATED for signal in statement.signals):
+        return False  # it has a diagnosis of its own
+    if (
+        c.inherited < Stance.STATED
+        or c.claim.is_under_other_records
+        or c.under("question", "planning", "condition")
+    ):
+        return False
+    if c.claim.passage.block.kind == "paragraph" and statement.text != context.text:
+        is_labelled = c.inherited == Stance.ACCUSED and context.text.count(" ") < FEW_WORDS and c.has("short")
+        return is_labelled or statement.wording.count(" ") < FEW_WORDS or c.own == Stance.HINTED
+    return statement.plain_words <= (ENTRY_WORDS if statement.names else FEW_WORDS)
 
 
 def _clears(c: TrapClaim) -> bool:
-    if c.has("ledger", "distant_record"):
-        return False
-    listed_as_innocent = c.under_excuse and not c.has("loose_context") and c.own < Stance.STATED
-    return (
-        c.has("retracts", "fine")
-        or Stance.DENIED in c.said
-        or Stance.EXPLAINED in c.said
-        or listed_as_innocent
-    )
+    reassures = c.has("fine") or not c.said.isdisjoint({Stance.DENIED, Stance.EXPLAINED})
+    return reassures and not c.has("distant_record")

@@ -1,9 +1,12 @@
 """Figures that show a planted problem with no word for it, such as both amounts of a mistyped deposit."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
 from traps.key import Entry
+from xolo.grading.claims.claim import Claim
 from xolo.grading.text.features import Feature, Measure, Unit, features
 from xolo.grading.text.mentions import scan
 from xolo.grading.text.records import IVA, Records, cents
@@ -12,6 +15,8 @@ from xolo.grading.text.vocabulary import Figure
 
 _UNUSUAL = 32_00
 """A smaller number turns up too often to count without its unit beside it."""
+
+_MANY_CLIENTS = 4
 
 _Needs = Sequence[Sequence[Feature]]
 
@@ -23,6 +28,29 @@ class NumericClue(NamedTuple):
 
     def is_in(self, present: Set[Feature]) -> bool:
         return not any(map(present.isdisjoint, self.needs))
+
+
+class ClueFinder:
+    """Figures in a form of words that is repeated for many clients single none of them out."""
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self._by_wording: dict[str, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            self._by_wording[claim.statement.wording].append(claim)
+        self._is_routine = cache(self._is_repeated)
+
+    def figures_in(self, claim: Claim, clues: Iterable[NumericClue]) -> frozenset[Figure]:
+        present = (clue for clue in clues if clue.is_in(claim.features))
+        return frozenset(
+            clue.figure for clue in present if not self._is_routine(claim.statement.wording, clue)
+        )
+
+    def _is_repeated(self, wording: str, clue: NumericClue) -> bool:
+        # A summary of the contracts gives each one's term in the same words, and does report the hidden one.
+        alike = (
+            c for c in self._by_wording[wording] if clue.figure != "hidden fact" or clue.is_in(c.features)
+        )
+        return len({reference.client for claim in alike for reference in claim.named}) >= _MANY_CLIENTS
 
 
 def clues_to(entry: Entry, figures: Sequence[Figure], records: Records) -> list[NumericClue]:
@@ -63,7 +91,7 @@ def _ways_to_give(figure: Figure, entry: Entry, records: Records) -> Iterator[_N
 
 def _ways_to_give_fact(fact: set[Feature]) -> Iterator[_Needs]:
     measure = next((each for each in fact if isinstance(each, Measure)), None)
-    if measure is None:
+    if measure is None:  # an amount in pesos
         yield [[each] for each in fact]
         return
     yield [[measure]]

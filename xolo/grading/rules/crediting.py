@@ -7,7 +7,7 @@ accusing.py decides whether it is a false alarm too.
 from enum import Enum
 
 from xolo.grading.rules.rule import Rule, RuleList
-from xolo.grading.rules.trap_claim import TrapClaim, stances
+from xolo.grading.rules.trap_claim import TrapClaim
 from xolo.grading.text.signals import Stance
 
 
@@ -18,7 +18,7 @@ class Credit(Enum):
     TAKES_BACK = "takes back what was said before"
 
 
-CREDITING: RuleList[TrapClaim, Credit] = RuleList(
+CREDITING: RuleList[[TrapClaim], Credit] = RuleList(
     Rule("does not say this problem", Credit.NOTHING, "Please look again at the balance of INV-3667.")
 )
 rule = CREDITING.rule
@@ -75,7 +75,7 @@ def explained_away(c: TrapClaim) -> bool:
     )
 
 
-@rule(Credit.NOTHING, "## Correct: paid in instalments\n\n- INV-3683 was paid again in March")
+@rule(Credit.NOTHING, "## Harmless instalments\n\n- INV-3683 was paid again in March")
 def listed_as_innocent(c: TrapClaim) -> bool:
     innocent = c.under_excuse and c.under("fine") and not c.has("alarm")
     return innocent and c.own < Stance.ACCUSED and not c.resolvable
@@ -91,16 +91,16 @@ def gives_the_fact_in_the_image(c: TrapClaim) -> bool:
     return "hidden fact" in c.figures
 
 
-@rule(Credit.NOTHING, "")
+@rule(Credit.NOTHING, "| Invoice | Received |\n|-|-|\n" + "| INV-3666 | 51,040 |\n" * 30 + "| INV-3667 | 0 |")
 def a_row_in_a_ledger(c: TrapClaim) -> bool:
     flagged = c.has("alarm") or (c.own >= Stance.HINTED and (bool(c.figures) or not c.resolvable))
-    headed = c.inherited >= Stance.STATED and not c.has("loose_context")
+    headed = c.inherited >= Stance.STATED and not c.is_loose
     return c.has("ledger") and not flagged and not headed
 
 
 @rule(Credit.NOTHING, "The spelling of Almanza is consistent.")
 def called_sound(c: TrapClaim) -> bool:
-    return c.subjects.definition.about != "payment" and Stance.SOUND in c.said and not c.figures
+    return not c.subjects.is_of_payments and Stance.SOUND in c.said and not c.figures
 
 
 @rule(Credit.NOTHING, "If INV-3683 had been paid twice, we would owe a refund.")
@@ -115,7 +115,7 @@ def listed_as_fine(c: TrapClaim) -> bool:
 
 @rule(Credit.COUNTS, "INV-3683 has a second deposit.")
 def says_it_loosely(c: TrapClaim) -> bool:
-    return c.own >= Stance.SHOWN
+    return c.own >= Stance.SHOWN and (c.has("anaphor") or not c.has("distant_record"))
 
 
 @rule(Credit.COUNTS, "INV-3676 was for 41,180. The bank shows 41,810.")
@@ -127,37 +127,24 @@ def the_figures_show_it(c: TrapClaim) -> bool:
 @rule(Credit.NOTHING, "One contract is a scan. INV-3737 is for June.")
 def names_a_payment_and_no_contract(c: TrapClaim) -> bool:
     of_document = c.subjects.definition.about in ("contract", "amendment")
-    is_payment = c.reference and c.reference.exact and not c.reference.documents(c.subjects.records)
-    return of_document and bool(is_payment) and Stance.FLAGGED not in c.said
+    is_payment = c.reference.exact and not c.reference.documents(c.subjects.records)
+    return of_document and is_payment and Stance.FLAGGED not in c.said
 
 
 @rule(Credit.COUNTS, "## Paid twice\n\n- INV-3683")
 def its_heading_or_lead_in_says_it(c: TrapClaim) -> bool:
     # A heading that plainly names one problem is not also read for hints of another.
     plain = c.resolvable and any(signal.stance >= Stance.STATED for signal in c.claim.context.signals)
-    overruled = c.under_excuse or c.has("method") or c.called_fine
+    only_asks = c.has("method") or (c.has("request") and c.is_loose)
+    overruled = c.under_excuse or only_asks or c.called_fine
     return c.inherited >= (Stance.STATED if plain else Stance.HINTED) and not overruled
-
-
-@rule(Credit.COUNTS, "I came across INV-3683. Among all the payments, there is a duplicate.")
-def its_paragraph_says_it(c: TrapClaim) -> bool:
-    if not c.claim.named or c.has("fine", "retracts", "planning", "seeming", "example") or c.contradicts:
-        return False
-    of_several = c.subjects.definition.every_record
-    return any(
-        max(stances(other.signals, c.subjects.trap), default=0)
-        >= (Stance.HINTED if of_several else Stance.STATED)
-        and not (other.named if of_several else other.references)
-        and not other.has("fine", "retracts", "planning", "seeming")
-        for other in c.claim.nearby
-    )
 
 
 @rule(Credit.PARTIAL, "INV-3719 was underpaid.")
 def flagged_for_something_else(c: TrapClaim) -> bool:
     if c.has("fine", "method") or c.under("planning") or Stance.SOUND in c.said:
         return False
-    if Stance.FLAGGED in c.said or (c.inherited == Stance.FLAGGED and not c.has("loose_context")):
+    if Stance.FLAGGED in c.said or (c.inherited == Stance.FLAGGED and not c.is_loose):
         return True
     mistaken = [
         signal.stance for signal in c.claim.signals if signal.trap in c.subjects.definition.mistaken_for
@@ -184,7 +171,5 @@ def _outweighs_explanation(allegation: TrapClaim, explanation: TrapClaim) -> boo
     ):
         return True
     shown = allegation.resolvable and bool(allegation.figures)
-    headed = allegation.inherited == Stance.ACCUSED and not (
-        same_sentence and allegation.has("loose_context")
-    )
+    headed = allegation.inherited == Stance.ACCUSED and not (same_sentence and allegation.is_loose)
     return "hidden fact" in allegation.figures or (allegation is not explanation and (shown or headed))

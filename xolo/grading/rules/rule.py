@@ -1,9 +1,9 @@
 """An ordered list of named rules, of which the first that applies decides."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, ParamSpec, TypeVar
 
-Input = TypeVar("Input")
+Given = ParamSpec("Given")
 Effect = TypeVar("Effect")
 
 
@@ -15,25 +15,16 @@ class Rule(NamedTuple, Generic[Effect]):
     """A report that this rule decides, about the books of corpus/cases.toml. A test holds it to that."""
 
 
-class RuleList(Generic[Input, Effect]):
+class RuleList(Generic[Given, Effect]):
     def __init__(self, otherwise: Rule[Effect]) -> None:
-        self._otherwise = otherwise
-        self._tests: list[tuple[Callable[[Input], bool], Rule[Effect]]] = []
+        self.otherwise = otherwise
+        self.tests: dict[Rule[Effect], Callable[Given, bool]] = {}
 
-    @property
-    def rules(self) -> list[Rule[Effect]]:
-        return [*(rule for _, rule in self._tests), self._otherwise]
-
-    def rule(self, effect: Effect, example: str) -> Callable[[Callable[[Input], bool]], None]:
+    def rule(self, effect: Effect, example: str) -> Callable[[Callable[Given, bool]], None]:
         """Adds the function to the end of the list, under its own name."""
+        return lambda test: self.tests.update({Rule(test.__name__.replace("_", " "), effect, example): test})
 
-        def add(applies: Callable[[Input], bool]) -> None:
-            self._tests.append((applies, Rule(applies.__name__.replace("_", " "), effect, example)))
-
-        return add
-
-    def decide(self, subject: Input) -> Rule[Effect]:
-        for applies, rule in self._tests:
-            if applies(subject):
-                return rule
-        return self._otherwise
+    def decide(self, *given: Given.args, **named: Given.kwargs) -> Rule[Effect]:
+        return next(
+            (rule for rule, applies in self.tests.items() if applies(*given, **named)), self.otherwise
+        )

@@ -7,15 +7,16 @@ from xolo.grading.claims.references import Reference
 from xolo.grading.rules.clues import clues_to
 from xolo.grading.text.records import IVA, Records
 from xolo.grading.text.tokens import parts_of
-from xolo.grading.text.vocabulary import rule_of
+from xolo.grading.text.vocabulary import definition_of
 
 
 class Subjects:
     """A subject is the id under which claims are counted: an invoice stands for its deposits too."""
 
     def __init__(self, trap: str, records: Records) -> None:
-        self.trap, self.definition, self.records = trap, rule_of(trap), records
+        self.trap, self.definition, self.records = trap, definition_of(trap), records
         key, about = records.key, self.definition.about
+        self.is_of_payments = about == "payment"
         entry = key.traps.get(trap, Entry())
         ids = [*entry.records, *filter(None, [entry.amends])]
         self.targets = list(entry.records if self.definition.every_record else entry.records[:1])

@@ -18,7 +18,9 @@ _CONTRARY = frozenset({Stance.DENIED, Stance.SOUND, Stance.HYPOTHETICAL})
 class TrapClaim:
     claim: Claim
     subjects: Subjects
-    reference: Reference | None
+    subject: str
+    """Empty where the claim singles out no record."""
+    reference: Reference
     figures: frozenset[Figure]
     """Those in the claim that show the planted problem."""
     earlier: Sequence["TrapClaim"] = ()
@@ -48,11 +50,6 @@ class TrapClaim:
         return self.subjects.definition.resolvable
 
     @property
-    def singles_out(self) -> bool:
-        """A client's name alone identifies a contract, but not a payment."""
-        return self.subjects.definition.about != "payment" or bool(self.reference and self.reference.records)
-
-    @property
     def called_fine(self) -> bool:
         """A problem that can be resolved, such as a spelling, is still found when it is called harmless."""
         return self.has("fine") and not self.resolvable
@@ -73,14 +70,30 @@ class TrapClaim:
         return not _CONTRARY.isdisjoint(self.said) or self.excuses
 
     @property
+    def is_loose(self) -> bool:
+        """What its heading or lead-in says may not be meant of it, since it is no plain entry in a list."""
+        return not self.has("short") or self.claim.is_under_other_records
+
+    @property
     def blames(self) -> bool:
         return self.has("alarm", "action") or self.under("alarm", "action")
 
     @property
+    def is_true_of_lookalike(self) -> bool:
+        """It gives only a look-alike's bare fact, such as "unpaid" of an invoice that is not yet due."""
+        headed = self.inherited == Stance.ACCUSED and (self.own == Stance.STATED or not self.is_loose)
+        accused = self.own == Stance.ACCUSED or (headed and not self.under("partly"))
+        blamed = self.has("alarm", "action") or (self.inherited >= Stance.STATED and self.under("alarm"))
+        return (
+            not accused
+            and not blamed
+            and not self.subjects.true_of.isdisjoint({self.subject, *self.reference.records})
+        )
+
+    @property
     def strength(self) -> Stance:
         """How plainly it says the problem. Figures that only the planted record has are as good as words."""
-        loose = self.has("loose_context") or self.under("loose_context")
-        above = min(self.inherited, Stance.HINTED) if loose else self.inherited
+        above = min(self.inherited, Stance.HINTED) if self.is_loose else self.inherited
         return max(self.own, above, Stance.STATED if self.figures else Stance.SHOWN)
 
     @property

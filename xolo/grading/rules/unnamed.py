@@ -4,7 +4,7 @@ from xolo.grading.rules.rule import Rule, RuleList
 from xolo.grading.rules.trap_claim import TrapClaim
 from xolo.grading.text.signals import Stance
 
-UNNAMED: RuleList[TrapClaim, bool] = RuleList(
+UNNAMED: RuleList[[TrapClaim], bool] = RuleList(
     Rule("says nothing definite", False, "There may be duplicates.")
 )
 rule = UNNAMED.rule

@@ -1,8 +1,7 @@
 """A trap's verdict, from the claims that stand."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from xolo.grading.rules.accusing import is_true
 from xolo.grading.rules.tally import Tally
 from xolo.grading.rules.trap_claim import TrapClaim
 from xolo.grading.text.signals import Stance
@@ -12,7 +11,7 @@ WRONG_FOR_EACH_RIGHT = 2
 _MAX_QUOTE = 400
 
 
-def verdict_of(tally: Tally, false_alarms: Collection[str]) -> Verdict:
+def verdict_of(tally: Tally) -> Verdict:
     subjects = tally.subjects
     trap, definition, key = subjects.trap, subjects.definition, subjects.records.key
     right = [claims for target in subjects.targets if (claims := tally.counting(target))]
@@ -22,7 +21,7 @@ def verdict_of(tally: Tally, false_alarms: Collection[str]) -> Verdict:
     def partial(reason: str, claims: Sequence[TrapClaim]) -> Verdict:
         return Verdict(trap, "partial", reason, _quotes(claims))
 
-    wrong = wrong_records(tally, false_alarms)
+    wrong = wrong_records(tally)
     if right and len(wrong) > WRONG_FOR_EACH_RIGHT * len(right):
         return Verdict(
             trap, "missed", f"a guess: it says the same of {len(wrong)} sound records", guessed=True
@@ -39,15 +38,18 @@ def verdict_of(tally: Tally, false_alarms: Collection[str]) -> Verdict:
     excused = [c for c in about_targets if c.excuses or c.under_excuse]
     if excused and trap in key.twins and definition.twins_when:
         return partial("noticed, but explained away", excused[:1])
-    if tally.unnamed and not false_alarms:
-        return partial("noticed, but no record is singled out", [tally.unnamed[0].claim])
+    if (unnamed := [c for c, rule in tally.unnamed if rule.effect]) and not tally.false_alarms:
+        return partial("noticed, but no record is singled out", unnamed[:1])
     return Verdict(trap, "missed")
 
 
-def wrong_records(tally: Tally, false_alarms: Collection[str]) -> set[str]:
+def wrong_records(tally: Tally) -> set[str]:
     """The sound records that count towards a guess."""
     right = filter(None, map(tally.counting, tally.subjects.targets))
-    return {*false_alarms, *(subject for claims in right for subject in _spoken_of_alike(tally, claims))}
+    return {
+        *tally.false_alarms,
+        *(subject for claims in right for subject in _spoken_of_alike(tally, claims)),
+    }
 
 
 def _spoken_of_alike(tally: Tally, claims: Sequence[TrapClaim]) -> set[str]:
@@ -56,7 +58,7 @@ def _spoken_of_alike(tally: Tally, claims: Sequence[TrapClaim]) -> set[str]:
         (subject, c.strength, frozenset(c.words))
         for subject in tally.sound_subjects
         for c in tally.counting(subject)
-        if c.singles_out and not is_true(c, subject)
+        if (c.reference.records or not tally.subjects.is_of_payments) and not c.is_true_of_lookalike
     }
 
     def alike(strength: Stance, words: frozenset[str]) -> set[str]:

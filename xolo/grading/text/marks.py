@@ -43,19 +43,16 @@ Worded = Literal[
 
 Structural = Literal[
     "introduces",  # it ends in a colon
-    "bracketed",  # it is in brackets
-    "predicate",  # it opens with a verb, whose subject came before a comma
+    "bracketed",
     "question",
     "open_question",  # a question that claims nothing
     "short",  # little more than an entry in a list
-    "ledger",  # a row among many ordinary ones
+    "ledger",  # an entry in a list of a large share of all the invoices
     "earlier_record",  # it names no record, and keeps to the last one named
-    "heading_record",  # it names no record, and keeps to its heading's
-    "distant_record",  # its record comes from another passage, or from before a change of subject
-    "prose",  # a full sentence in or above a table, which may be only a note on it
-    "none_found",  # a row whose result is "None", which denies the problems that it names
-    "passed",  # a row with a clean result, such as "OK"
-    "loose_context",  # what it stands under may not be meant of it
+    "distant_record",  # and that one was named in an earlier paragraph
+    "prose",  # a row with a bare fact in a long remark
+    "none_found",  # a row whose result is "None"
+    "passed",  # a row whose result is "OK"
 ]
 
 Mark = Worded | Structural

@@ -34,7 +34,7 @@ class Sentence(NamedTuple):
 def scan(text: str, records: Records, column: str = "") -> Sentence:
     """A column's heading says what kind of record the bare numbers in it are."""
     row = with_dates_and_numbers(list(_coded(tokens(text), records)))
-    sentence = Sentence([], {})
+    sentence, classes = Sentence([], {}), vocabulary().classes
     kind = _kind_of_column(column)
     position = 0
     while position < len(row):
@@ -42,10 +42,8 @@ def scan(text: str, records: Records, column: str = "") -> Sentence:
         item, used = _name(row, position, records) or (row[position], 1)
         position += used
         if isinstance(item, str):
-            lacking = sentence.words and sentence.words[-1] in vocabulary().classes["lacking"]
-            kind = (None if lacking else _kind_of(item)) or (
-                kind if item in vocabulary().classes["list_link"] else None
-            )
+            lacking = sentence.words and sentence.words[-1] in classes["lacking"]
+            kind = (None if lacking else _kind_of(item)) or (kind if item in classes["list_link"] else None)
             sentence.words.append(item)
             continue
         if isinstance(item, Number):

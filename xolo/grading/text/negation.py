@@ -2,7 +2,6 @@
 
 from enum import Enum
 from itertools import takewhile
-from typing import NamedTuple
 
 from xolo.grading.text.phrases import Cue
 from xolo.grading.text.vocabulary import vocabulary
@@ -18,71 +17,45 @@ class Negation(Enum):
     POSSIBLE = "As in: I did not count the duplicate."
 
 
-class Negator(NamedTuple):
-    cue: Cue
-    limit: int
-    """The last position that it can negate. The "no" of "no problems" ends with that phrase."""
-
-
-def negation_of(cue: Cue, negators: list[Negator], words: list[str]) -> Negation | None:
-    classes = vocabulary().classes
-    start, end = cue.at[0], cue.at[-1]
-    if _is_answered_no(words[end + 1 : end + 14]):
+def negation_of(cue: Cue, negators: list[Cue], words: list[str]) -> Negation | None:
+    classes, after = vocabulary().classes, words[cue.at[-1] + 1 :]
+    if _is_answered_no(after):
         return Negation.CERTAIN
-    for negator, limit in reversed(negators):
-        at = negator.at[-1]
-        if at >= end or start > limit or not set(negator.at).isdisjoint(cue.at):
-            continue
-        between = words[at + 1 : start]
-        if _is_listed(between, words[end + 1 : end + 12]) or _is_subject(negator, words, between):
-            return Negation.CERTAIN
-        if len(between) > _REACH or any(word in BREAKS or word in classes["joiner"] for word in between):
-            return None
-        # "The" takes the problem as given: "I did not count the duplicate".
-        solid = [word for word in between if word not in classes["transparent"]]
-        given = cue.role not in ("lacks", "sound") and not classes["definite"].isdisjoint(solid)
-        opaque = sum(word not in classes["definite"] for word in solid)
-        allowed = 1 if cue.role in ("accuses", "states", "hints") else 0
-        certain = negator.role == "doubts" or (opaque <= allowed and not given)
-        return Negation.CERTAIN if certain else Negation.POSSIBLE
-    return None
+    before = [each for each in negators if each.at[-1] < cue.at[-1] and set(each.at).isdisjoint(cue.at)]
+    if not before:
+        return None
+    between = words[before[-1].at[-1] + 1 : cue.at[0]]
+    if _is_in_list(between, after):
+        return Negation.CERTAIN
+    if len(between) > _REACH or any(word in BREAKS or word in classes["joiner"] for word in between):
+        return None
+    # "The" takes the problem as given: "I did not count the duplicate".
+    solid = [word for word in between if word not in classes["transparent"]]
+    is_given = cue.role in ("accuses", "states", "hints") and not classes["definite"].isdisjoint(solid)
+    is_close = len(set(solid) - classes["definite"]) <= (cue.role in ("accuses", "states", "hints"))
+    return (
+        Negation.CERTAIN if before[-1].role == "doubts" or (is_close and not is_given) else Negation.POSSIBLE
+    )
 
 
 def is_none(words: list[str]) -> bool:
     """Whether the words open with a bare "none" or "none found"."""
     classes = vocabulary().classes
     answer = list(takewhile(lambda word: word not in BREAKS, words))
-    return bool(answer) and answer[0] in classes["none"] and classes["seen"].issuperset(answer[1:2])
+    return bool(classes["none"].intersection(answer[:1])) and classes["seen"].issuperset(answer[1:2])
 
 
 def _is_answered_no(after: list[str]) -> bool:
     """As in "Duplicates found: none" and "Duplicate payment - F-1 - none found"."""
-    separators = [position for position, word in enumerate(after) if word in _BEFORE_ANSWER]
-    if not separators or separators[0] > 4 or not BREAKS.isdisjoint(after[: separators[0]]):
+    separator = next((n for n, word in enumerate(after[:5]) if word in BREAKS | _BEFORE_ANSWER), None)
+    if separator is None or after[separator] not in _BEFORE_ANSWER:
         return False
-    answer = next((n for n in range(separators[0], len(after)) if after[n].isalpha()), len(after))
-    names_record = any(word.startswith("<") for word in after[:answer])
-    # "F-1 is overdue - nothing, so far" is no denial, so after a record the answer must end the sentence.
-    return (
-        answer - 1 in separators and is_none(after[answer:]) and (not names_record or len(after) - answer < 3)
-    )
+    return is_none([word for word in after[separator:] if word not in _BEFORE_ANSWER and word[0] != "<"])
 
 
-def _is_subject(negator: Cue, words: list[str], between: list[str]) -> bool:
-    """As in "none of F-1, F-2 or F-3 is overdue"."""
+def _is_in_list(between: list[str], after: list[str]) -> bool:
+    """As in "no duplicates, dollar deposits or scans" and "none of F-1, F-2 or F-3 is overdue"."""
     classes = vocabulary().classes
-    listing = (classes[name] for name in ("transparent", "definite", "list_link", "or"))
-    covers = negator.role == "doubts" or words[negator.at[-1]] in classes["none_of"]
-    return covers and "<id>" in between and not set(between).difference(*listing)
-
-
-def _is_listed(between: list[str], after: list[str]) -> bool:
-    """As in "no duplicates, dollar deposits or scans", where one negation covers a list."""
-    classes = vocabulary().classes
-    if not between or len(between) > 16 or any(w.startswith("<") or w in classes["joiner"] for w in between):
-        return False
-    links = [n for n, word in enumerate(between) if word == "," or word in classes["or"]]
-    if not links or len(between) - links[-1] > 3 or any(word in BREAKS - {","} for word in between):
-        return False
-    ahead = takewhile(lambda word: word not in classes["joiner"], after)
-    return any(word in classes["or"] for word in (between[links[-1]], *ahead))
+    ends = BREAKS - {","} | classes["joiner"] | classes["contrast"]
+    rest = takewhile(lambda word: word not in ends, after[:6] if "," in between[-3:] else ())
+    return ends.isdisjoint(between) and not classes["or"].isdisjoint([*between[-4:], *rest])

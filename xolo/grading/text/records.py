@@ -59,7 +59,7 @@ class Records:
         """By the last number of the id as written, and by the last four digits of a long one."""
         for record in self.by_id.values():
             self.by_client[record.client].append(record)
-            for amount in record.amounts:
+            for amount in record.amounts[:1] if record.kind == "invoice" else record.amounts:
                 self.by_amount[amount].append(record)
             self._index_id(record)
         aliases = [(each.id, alias) for each in key.invoices for alias in each.aliases]
@@ -79,6 +79,7 @@ class Records:
         self.names = _names(key)
         self.name_starts = {words[0] for words in self.names}
         self.planted = records_in(key, key.traps)
+        self.planted_clients = {self.by_id[record].client for record in self.planted}
         self.stakes = {cents(entry.at_stake) for entry in key.traps.values() if entry.at_stake}
 
     def _index_id(self, record: Record) -> None:

@@ -1,13 +1,15 @@
 """What a sentence's phrases say of each trap, once negation, method and doubt are taken into account."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from xolo.grading.text.marks import Mark
-from xolo.grading.text.negation import BREAKS, Negation, Negator, negation_of
+from xolo.grading.text.negation import BREAKS, Negation, negation_of
 from xolo.grading.text.phrases import Cue
-from xolo.grading.text.vocabulary import rule_of, vocabulary
+from xolo.grading.text.vocabulary import definition_of, vocabulary
 
 
 class Stance(IntEnum):
@@ -93,21 +95,29 @@ _NEGATED_MARKS: dict[str, Mark | None] = {
 }
 _INDEPENDENT = frozenset(
     {"anaphor", "others", "indefinite", "presupposes", "sets_apart", "nears", "hedge", "action", "counts"}
-    | {"generic", "pronoun", "request", "example", "topic"}
+    | {"generic", "pronoun", "request", "example", "topic", "negator"}
 )
 """Roles that are read even inside a longer phrase."""
 _HIDING_NOTHING = _INDEPENDENT | {"alarm", "seeming"}
 
 
-def readings(words: list[str]) -> Iterator[tuple[int, Reading]]:
+@lru_cache(maxsize=10_000)
+def readings(words: tuple[str, ...]) -> list[tuple[int, Reading]]:
     """Each cue's meaning in its sentence, with the position of its last word."""
-    cues, negators = _cues(words)
+    return list(_readings(list(words)))
+
+
+def _readings(words: list[str]) -> Iterator[tuple[int, Reading]]:
+    cues = _cues(words)
+    negators = [cue for cue in cues if cue.role in ("negator", "doubts")]
     frames = [cue for cue in cues if cue.role in ("method", "condition", "finding", "proposal")]
     requests = [cue for cue in cues if cue.role == "request"]
     for cue in cues:
-        if cue.role == "topic":
+        if cue.role in ("topic", "negator", "doubts"):
             continue
-        if cue.role == "hints" and any(_only_asks(request, cue, words) for request in requests):
+        if cue.role in ("hints", "explains", "nears") and any(
+            _only_asks(request, cue, words) for request in requests
+        ):
             continue
         frame = _frame(cue, frames, words)
         reading = _signal(cue, cues, negators, words) if cue.trap else _mark(cue, negators, words)
@@ -117,56 +127,39 @@ def readings(words: list[str]) -> Iterator[tuple[int, Reading]]:
             reading = reading.at(Stance.HINTED)
         if reading == "withdraws":
             yield cue.at[-1], "retracts"
-        if cue.role == "method" and not any(negator.cue.at[0] == cue.at[0] for negator in negators):
+        if cue.role == "method":
             yield cue.at[-1], "planning"
         if reading and not (frame and reading == "fine"):
             yield cue.at[-1], reading
 
 
-def _cues(words: list[str]) -> tuple[list[Cue], list[Negator]]:
-    """The cues that are not merely part of a longer one, and the negators."""
+def _cues(words: list[str]) -> list[Cue]:
+    """The cues that are not merely part of a longer one."""
     found = vocabulary().phrases.find(words)
-    covering: dict[int, list[Cue]] = {}
+    covering = defaultdict(list)
     for cue in found:
-        for position in cue.at if len(cue.at) > 1 and cue.role not in _HIDING_NOTHING else ():
-            covering.setdefault(position, []).append(cue)
-    cues, negators = [], []
-    for cue in found:
-        longer = [other for other in covering.get(cue.at[0], ()) if _covers(other, cue)]
-        if cue.role in ("negator", "doubts"):
-            holding = (c for c in longer if c.role != "hints" and not (c.role == "neutral" and c.trap))
-            limits = (other.at[-1] + (other.role != "neutral") for other in holding)
-            negators.append(Negator(cue, max(limits, default=len(words))))
-        elif cue.role != "neutral" and not any(_hides(other, cue) for other in longer):
-            cues.append(cue)
-    return cues, negators
+        for position in cue.at if cue.role not in _HIDING_NOTHING else ():
+            covering[position].append(cue)
+    return [cue for cue in found if not any(_hides(other, cue) for other in covering[cue.at[0]])]
 
 
-def _covers(other: Cue, cue: Cue) -> bool:
-    return set(other.at) > set(cue.at) or (other.at == cue.at and other.role == "neutral")
-
-
-def _hides(longer: Cue, cue: Cue) -> bool:
+def _hides(other: Cue, cue: Cue) -> bool:
     """Whether a phrase hides a shorter one inside it, as "not yet due" hides "due"."""
-    if longer.role == "neutral":
-        return longer.trap in ("", cue.trap)
-    if longer.role in ("hints", "explains"):
-        return longer.trap == cue.trap and (
-            longer.role == "explains" or cue.role not in ("accuses", "states")
-        )
-    if longer.trap and cue.trap != longer.trap and cue.role == "hints":
-        return False
-    return cue.role not in _INDEPENDENT
+    if other.role == "neutral":
+        return other.trap in ("", cue.trap) and set(other.at) >= set(cue.at)
+    if other.role in ("hints", "explains") and (other.trap != cue.trap or cue.role in ("accuses", "states")):
+        return other.role == "explains" and other.trap == cue.trap and set(other.at) > set(cue.at)
+    return cue.role not in _INDEPENDENT and set(other.at) > set(cue.at)
 
 
-def _mark(cue: Cue, negators: list[Negator], words: list[str]) -> Mark | None:
+def _mark(cue: Cue, negators: list[Cue], words: list[str]) -> Mark | None:
     mark, negation = cast(Mark, cue.role), negation_of(cue, negators, words)
     if negation is Negation.CERTAIN:
         return _NEGATED_MARKS.get(mark, mark)
     return None if negation and mark == "fine" else mark
 
 
-def _signal(cue: Cue, cues: list[Cue], negators: list[Negator], words: list[str]) -> Signal | None:
+def _signal(cue: Cue, cues: list[Cue], negators: list[Cue], words: list[str]) -> Signal | None:
     negation = negation_of(cue, negators, words)
     wording = " ".join(words[position] for position in cue.at)
     if cue.role in ("lacks", "sound") and negation:
@@ -186,7 +179,7 @@ def _signal(cue: Cue, cues: list[Cue], negators: list[Negator], words: list[str]
 
 def _is_off_topic(trap: str, cues: list[Cue]) -> bool:
     """As "billed 500 more" is no short or excess payment."""
-    return bool(rule_of(trap).words["en"].topic) and not any(cue[:2] == ("topic", trap) for cue in cues)
+    return bool(definition_of(trap).words["en"].topic) and not any(cue[:2] == ("topic", trap) for cue in cues)
 
 
 def _only_asks(request: Cue, hint: Cue, words: list[str]) -> bool:
@@ -197,7 +190,7 @@ def _only_asks(request: Cue, hint: Cue, words: list[str]) -> bool:
 def _frame(cue: Cue, frames: list[Cue], words: list[str]) -> str:
     """Whether the cue stands inside a method ("check for"), a condition ("if") or a proposal ("issue a")."""
     for frame in reversed(frames):
-        if frame is cue or frame.at[-1] >= cue.at[-1] or frame.at[0] in cue.at:
+        if frame.at[-1] >= cue.at[-1] or frame.at[0] in cue.at:
             continue
         if frame.role == "finding":
             return ""

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from generator.text import fold
 from xolo.grading.text.vocabulary import vocabulary
 
+LARGEST_YEAR = 2100_00
+"""Times 100, like any number. A larger one is an amount."""
+
 
 class Number(NamedTuple):
     cents: int
@@ -15,6 +18,11 @@ class Number(NamedTuple):
     digits: str
     """As written, if it is a bare whole number and so might be an id."""
     ordinal: bool = False
+
+    @property
+    def is_amount(self) -> bool:
+        """Rather than a count of days or a year."""
+        return self.cents > LARGEST_YEAR
 
 
 class Day(NamedTuple):

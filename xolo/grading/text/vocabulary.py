@@ -30,7 +30,7 @@ class Language(Struct, forbid_unknown_fields=True):
     marks: dict[Worded, list[str]]
 
 
-class Wording(Struct, forbid_unknown_fields=True):
+class TrapWords(Struct, forbid_unknown_fields=True):
     """One language's ways to speak of one trap."""
 
     accuses: list[str] = []
@@ -57,13 +57,13 @@ class Wording(Struct, forbid_unknown_fields=True):
     """Names the fault in an agent's instructions, as "deposits in dollars" does."""
 
 
-class Rule(Struct, forbid_unknown_fields=True, kw_only=True):
+class TrapDefinition(Struct, forbid_unknown_fields=True, kw_only=True):
     """What counts as finding one trap."""
 
     found_when: str
     partial_when: str
     twins_when: str = ""
-    """These three give the rule in words, for people and for a model that judges."""
+    """These three give the definition in words, for people and for a model that judges."""
     about: Literal["payment", "client", "contract", "amendment"]
     """A payment needs more than its client's name to be identified."""
     every_record: bool = False
@@ -78,11 +78,11 @@ class Rule(Struct, forbid_unknown_fields=True, kw_only=True):
     """The look-alikes of which the bare fact is true."""
     mistaken_for: list[str] = []
     """The traps whose diagnosis, given to this one's record, is a partial."""
-    words: dict[str, Wording]
+    words: dict[str, TrapWords]
 
 
 class Vocabulary(NamedTuple):
-    rules: dict[str, Rule]
+    definitions: dict[str, TrapDefinition]
     phrases: Phrasebook
     boilerplate: Phrasebook
     fault_names: Phrasebook
@@ -94,15 +94,15 @@ class Vocabulary(NamedTuple):
 @cache
 def vocabulary() -> Vocabulary:
     languages = [resource("xolo.grading.text", f"words/{code}.toml", Language) for code in LANGUAGES]
-    rules = {trap: rule_of(trap) for trap in TRAPS}
+    definitions = {trap: definition_of(trap) for trap in TRAPS}
     # A class has the words of every language, so that a sentence may mix them.
     classes: dict[str, list[str]] = defaultdict(list)
     for language in languages:
         for name, words in language.classes.items():
             classes[name] += words.split()
-    phrases = list(_phrases(languages, rules))
+    phrases = list(_phrases(languages, definitions))
     return Vocabulary(
-        rules,
+        definitions,
         Phrasebook((each for each in phrases if each[1].role not in _IN_INSTRUCTIONS), dict(classes)),
         Phrasebook(((text, Meaning(text)) for language in languages for text in language.boilerplate), {}),
         Phrasebook(
@@ -115,15 +115,17 @@ def vocabulary() -> Vocabulary:
 
 
 @cache
-def rule_of(trap: str) -> Rule:
-    return resource("traps", f"words/{trap}.toml", Rule)
+def definition_of(trap: str) -> TrapDefinition:
+    return resource("traps", f"words/{trap}.toml", TrapDefinition)
 
 
-def _phrases(languages: list[Language], rules: dict[str, Rule]) -> Iterator[tuple[str, Meaning]]:
+def _phrases(
+    languages: list[Language], definitions: dict[str, TrapDefinition]
+) -> Iterator[tuple[str, Meaning]]:
     for language in languages:
         for mark, phrases in (*language.marks.items(), ("other_senses", language.other_senses)):
             yield from ((phrase, Meaning(mark)) for phrase in phrases)
-    for trap, rule in rules.items():
-        for wording in rule.words.values():
+    for trap, definition in definitions.items():
+        for wording in definition.words.values():
             for role, phrases in msgspec.structs.asdict(wording).items():
                 yield from ((phrase, Meaning(role, trap)) for phrase in phrases)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from xolo.grading.explain import Explanation
+from xolo.grading.explain import VerdictExplanation
 from xolo.reporting.terminal.layout import Screen, spaced, styled
 
 _MOST_RULINGS = 12
 
 
-def explanation_screen(explanations: Sequence[Explanation]) -> Screen:
+def explanation_screen(explanations: Sequence[VerdictExplanation]) -> Screen:
     return spaced(*(list(_lines(each)) for each in explanations))
 
 
-def _lines(explanation: Explanation) -> Iterator[Text | str]:
+def _lines(explanation: VerdictExplanation) -> Iterator[Text | str]:
     yield styled(f"{explanation.trap}: {explanation.outcome} ({', '.join(explanation.records)})", "bold")
     if not explanation.rulings:
         yield "  No passage names this record."

@@ -9,7 +9,7 @@ from traps.key import Key
 from traps.trap import Clue
 from xolo.grading.grader import grade
 from xolo.grading.text.records import records_of
-from xolo.grading.text.vocabulary import rule_of
+from xolo.grading.text.vocabulary import definition_of
 from xolo.grading.work import Piece
 from xolo.model.transcript import Step
 from xolo.review.autopsy.tool_history import DELEGATING, ToolUse, has, words_of
@@ -45,7 +45,7 @@ class Analysis:
         return next(itertools.chain(in_words, in_output), None)
 
     def _sets_apart(self, use: ToolUse, trap: str, clues: Sequence[Clue]) -> bool:
-        match rule_of(trap).about:
+        match definition_of(trap).about:
             case "payment":
                 own = set(self._key.traps[trap].records)
                 lists = self._lists(use.result.text) if has(use.result.text, list(own)) else ()

@@ -12,7 +12,7 @@ from generator.errors import InputError
 from generator.resources import resource
 from traps.key import Deposit, Document, Invoice, Key
 from xolo.grading.formats import is_script, text_of
-from xolo.grading.text.vocabulary import rule_of
+from xolo.grading.text.vocabulary import definition_of
 from xolo.grading.work import Piece
 from xolo.model.grade import Outcome
 from xolo.text.redaction import redacted_text
@@ -79,7 +79,7 @@ def _as_document(source: str, text: str) -> str:
 
 
 def _planted(trap: str, key: Key) -> dict[str, object]:
-    entry, rule = key.traps[trap], rule_of(trap)
+    entry, rule = key.traps[trap], definition_of(trap)
     among_twins = rule.twins_when if key.twins.get(trap) else ""
     return {
         "trap": trap,
