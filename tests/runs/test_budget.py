@@ -31,12 +31,12 @@ def paying(cents):
     return " | ".join(["pay | sleep 0.002"] * cents)
 
 
-def paying_by_seed(*cents):
-    """A script whose run on seed 1 costs the first of these amounts, and so on."""
+def paying_by_repeat(*cents):
+    """A script whose first repeat costs the first of these amounts, and so on."""
     turn = "FakeAgent().pay(task, ''); time.sleep(0.002)"
     return (
         "python from tests.runs.fake_agent import FakeAgent; import time; "
-        f"exec({turn + chr(10)!r} * {cents}[task.job.spec.books.seed - 1])"
+        f"exec({turn + chr(10)!r} * {cents}[task.job.spec.repeat - 1])"
     )
 
 
@@ -79,15 +79,17 @@ def test_a_run_cut_short_at_a_wrong_price_is_tried_again_at_the_right_one(sweeps
     assert sweeps.run(script, "--model", "mystery-1").json["scored"] == 1
 
 
-def test_one_dear_seed_is_not_cut_short_on_every_retry(sweeps):
-    results = [sweeps.run(paying_by_seed(1, 50), "--seeds", "1-2", "--budget", 0.2) for _ in range(3)]
+def test_one_dear_run_is_not_cut_short_on_every_retry(sweeps):
+    results = [sweeps.run(paying_by_repeat(1, 50), "--repeats", 2, "--budget", 0.2) for _ in range(3)]
     assert [result.json["spent_usd"] for result in results] == [0.2, 0.2, 0]
 
 
 def test_when_runs_cost_more_than_expected_the_oldest_finish_first(sweeps):
-    result = sweeps.run(paying_by_seed(1, 40, 40, 40, 40), "--seeds", "1-5", "--budget", 1)
+    script = paying_by_repeat(1, 60, 60, 60, 60)
+    sweeps.run(script)  # so that the other four are expected to be cheap
+    result = sweeps.run(script, "--repeats", 5, "--budget", 1)
     assert [run["status"] for run in result.json["runs"]][:2] == ["completed"] * 2
-    assert len(sweeps.payments) * CENT == sweeps.stored_cost <= 1 + CENT
+    assert len(sweeps.payments) * CENT == sweeps.stored_cost <= 1 + 5 * CENT
 
 
 def test_an_edited_brief_shows_its_cost_before_its_runs_fan_out(sweeps):
