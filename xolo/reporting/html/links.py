@@ -19,7 +19,9 @@ class Links(NamedTuple):
     def target(self, quote: Quote) -> str | None:
         """The id of its line or, if that was cut, of the whole piece. None if the page lacks the piece."""
         work = next((each for each in self.work if each.source == quote.source), None)
-        return work and self.anchors(work).get(work.document.lines.get(quote, 0), self.id_of(work))
+        if work is None:
+            return None
+        return self.anchors(work).get(work.document.lines.get(quote, 0), self.id_of(work))
 
 
 def links_in(run_id: str, details: RunDetails | None) -> Links:
