@@ -22,7 +22,7 @@ def left_out_text(classroom: Classroom) -> str:
     files: defaultdict[str, list[str]] = defaultdict(list)
     for file, reason in classroom.left_out.items():
         files[reason].append(paragraph(file, "  "))
-    return "\n".join(line for why in files for line in (paragraph(f"Left out, as {why}:"), *files[why]))
+    return "\n".join(line for why in files for line in (paragraph(f"Left out, because {why}:"), *files[why]))
 
 
 def _ranking(ranking: Ranking) -> Screen:
