@@ -107,16 +107,17 @@ class Records:
         return frozenset((record_id, *self.by_id[record_id].linked))
 
 
+_KEYS_KEPT = 10
 _latest: list[Records] = []  # threads may race for it, which costs at most an index built twice
 
 
 def records_of(key: Key) -> Records:
-    """Kept for the last few keys, since a sweep grades many runs on each."""
+    """Kept for the last few keys, since a sweep grades many runs on each, and a class page uses several."""
     for records in _latest[:]:
         if records.key is key:
             return records
     records = Records(key)
-    _latest[:] = [records, *_latest[:3]]
+    _latest[:] = [records, *_latest[: _KEYS_KEPT - 1]]
     return records
 
 
