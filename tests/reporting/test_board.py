@@ -71,6 +71,7 @@ def test_a_long_label_keeps_to_one_line_and_is_given_whole_below(terminal):
     lines = click.unstyle(render(board_screen(board_of([made(6, arm={"name": name})])))).splitlines()
     (row,) = [number for number, line in enumerate(lines) if "…" in line]
     assert lines[row + 1 :] == ["", f"#1: {name}"]
+    assert "…" in render(runs_screen([made(6, arm={"name": name})])).splitlines()[-1]
 
 
 def test_runs_that_were_given_the_list_are_ranked_apart_and_last():
@@ -86,7 +87,9 @@ def test_at_equal_score_a_measured_cost_ranks_before_a_stated_or_unknown_one():
     stated = made(5, arm={"brief": "stated"})
     stated = replace(stated, cost=Cost(cost_usd=Decimal("0.01"), stated=True))
     runs = [*arm_of([5], "unknown", cost=None), stated, *arm_of([5], "dear", cost="9"), *arm_of([5], "cheap")]
-    assert labels(*runs) == ["cheap", "dear", "stated", "unknown"]
+    runs.append(replace(made(5, arm={"brief": "cut"}), cost=Cost(lower_bound=True)))
+    assert labels(*runs) == ["cheap", "dear", "cut", "stated", "unknown"]
+    assert "$0.010†" in render(runs_screen(runs))
     assert "$0.010 as stated" in render(board_screen(board_of(runs)))
 
 

@@ -7,7 +7,7 @@ from xolo.reporting.board import notes_on
 from xolo.reporting.comparison import Comparison
 from xolo.text.escaping import markdown
 
-_HEADINGS = ("arm", "score", "95% range", "false alarms", "cost a run", "scored")
+_HEADINGS = ("arm", "score", "95% range", "revenue", "false alarms", "cost a run", "scored")
 
 
 def comparison_markdown(comparison: Comparison, footer: str) -> str:
@@ -20,8 +20,9 @@ def comparison_markdown(comparison: Comparison, footer: str) -> str:
             arm.label,
             figures.mean_score(arm.score, arm.out_of),
             figures.score_range(arm.interval),
+            figures.revenue(arm),
             figures.mean(arm.false_alarms),
-            figures.at_least(figures.unit_cost(arm.cost_per_run, arm.spent), arm.lower_bound),
+            figures.cost_of(arm, arm.cost_per_run),
             f"{arm.scored} of {arm.planned}",
         )
         for arm in comparison.arms

@@ -68,9 +68,10 @@ class Summary(Struct, kw_only=True):
     """On a board: no other arm scores as high for less, or higher for the same. See value.py."""
 
     @property
-    def cost_rank(self) -> tuple[bool, bool, Decimal]:
-        """Sorts measured costs first, then stated ones, then unknown ones, each from the cheapest."""
-        return self.cost_per_run is None, bool(self.stated), self.cost_per_run or Decimal(0)
+    def cost_rank(self) -> tuple[bool, bool, bool, Decimal]:
+        """Sorts measured costs first, cheapest on top. Then lower bounds, stated costs and unknown ones."""
+        cost = self.cost_per_run
+        return cost is None, bool(self.stated), bool(self.lower_bound), cost or Decimal(0)
 
 
 class Seed(Struct, frozen=True, gc=False):

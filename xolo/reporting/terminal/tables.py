@@ -7,7 +7,7 @@ from rich.text import Text
 
 from xolo.model.run import Run
 from xolo.reporting import figures
-from xolo.reporting.board import BoardTable, ceiling_headline, notes_on
+from xolo.reporting.board import BoardTable, ceiling_headline, groups_of, notes_on
 from xolo.reporting.comparison import Comparison, Difference
 from xolo.reporting.statistics.summary import Rate, Summary, summarise
 from xolo.reporting.terminal.layout import (
@@ -21,6 +21,7 @@ from xolo.reporting.terminal.layout import (
     table,
 )
 from xolo.reporting.wording import phrase
+from xolo.text.numbers import dollars
 
 ARMS_ACROSS = 4
 
@@ -43,9 +44,12 @@ def comparison_screen(comparison: Comparison) -> Screen:
 
 
 def runs_screen(runs: Sequence[Run]) -> Screen:
+    """Each run goes by the label that its row has on the board."""
+    arms = [arm for group in groups_of(runs) for arm in group.arms.items()]
+    labels = {run.id: label for label, arm_runs in arms for run in arm_runs}
     rows = []
     for run in runs:
-        alone = summarise(run.spec.label, [run])
+        alone = summarise(labels[run.id], [run])
         rows.append(
             [
                 run.id,
@@ -54,12 +58,19 @@ def runs_screen(runs: Sequence[Run]) -> Screen:
                 figures.score(run),
                 figures.revenue(alone),
                 str(len(run.grade.false_alarms)) if run.grade else figures.NONE,
-                figures.paid(run.cost) + ("*" if run.subscription else ""),
+                dollars(run.cost.cost_usd) + "".join(_cost_marks(run)),
             ]
         )
-    footnote = f"* {phrase('notes', 'subscription')}" if any(run.subscription for run in runs) else ""
+    marks = {mark: note for run in runs for mark, note in _cost_marks(run).items()}
     headings = ["run", "attempt", "seed", "score", "revenue", "false\nalarms", "cost"]
-    return spaced([table(headings, rows, wraps=1)], footnote)
+    notes = [f"{mark} {phrase('notes', note)}" for mark, note in marks.items()]
+    return spaced([table(headings, _one_line_each(headings, rows), wraps=1)], notes)
+
+
+def _cost_marks(run: Run) -> dict[str, str]:
+    """Each sign that follows the run's cost, with the name of its note."""
+    notes = {"*": run.subscription and "subscription", "†": run.cost.stated and "stated"}
+    return {mark: note for mark, note in notes.items() if note}
 
 
 def _headline(arms: Sequence[Summary]) -> Text:
@@ -94,10 +105,14 @@ def _labelled(labels: Sequence[str], columns: dict[str, list[str]]) -> tuple[Tab
     """A table with one line for each arm, and the labels as they had to be cut to fit."""
     headings = ["#", "attempt", *columns]
     rows = [[str(number), *row] for number, row in enumerate(zip(labels, *columns.values(), strict=True), 1)]
-    room = room_in(1, headings, rows)
-    for row in rows:
-        row[1] = shortened(row[1], room)
+    rows = _one_line_each(headings, rows)
     return table(headings, rows, wraps=1), [row[1] for row in rows]
+
+
+def _one_line_each(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The rows with their labels, which are in the second column, cut to fit."""
+    room = room_in(1, headings, rows)
+    return [[first, shortened(label, room), *rest] for first, label, *rest in rows]
 
 
 def _scores(arms: Sequence[Summary]) -> dict[str, list[str]]:
