@@ -1,6 +1,4 @@
-"""Deletes one condition of the reader at a time, and counts how often the corpus notices.
-
-python -m benchmarks.deletions [--sample 100] [--seed 1]
+"""Deletes one condition of the reader at a time, and counts how often a test fails.
 
 A condition is an operand of `and` or `or`, a filter of a comprehension, or the test of an `if`. Each is given
 a switch as its module is loaded, so that one process can try them all.
@@ -8,20 +6,28 @@ a switch as its module is loaded, so that one process can try them all.
 
 import ast
 import builtins
+import contextlib
+import io
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
 import click
+import pytest
 
 GRADING = Path(__file__).parents[1] / "xolo" / "grading"
 READER = ("text", "claims", "rules", "revenue.py")
 
+_BUILT_ONCE = ("text/records.py", "text/vocabulary.py", "text/phrases.py")
+"""These build tables that serve every grade, so any check may notice a deletion in them."""
+_TESTS = [f"tests/grading/test_{name}.py" for name in ("text", "reading", "explain", "cases", "properties")]
+
+Check = Callable[[], object]
 conditions: list[str] = []
 deleted: set[int] = set()
 decided: set[int] = set()
@@ -75,7 +81,7 @@ def install_switches() -> None:
     SourceFileLoader.get_code = get_code
 
 
-def checks() -> Iterator[tuple[int, Callable[[], object]]]:
+def checks() -> Iterator[tuple[int, Check]]:
     """What the tests assert of each case and each piece of labelled work, with its size."""
     from benchmarks.agreement import disagreements
     from benchmarks.cases import cases
@@ -89,57 +95,62 @@ def checks() -> Iterator[tuple[int, Callable[[], object]]]:
             yield size, lambda e=each: list(disagreements(grade(e.work, e.key), e.label))
 
 
-def forget_cached_results() -> None:
-    from xolo.grading.text import records, vocabulary
+def forget_cached_results(*, vocabulary: bool = False) -> None:
+    """A result that was kept from before a deletion would hide it."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("xolo.grading") and (vocabulary or not name.endswith(".vocabulary")):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear") and value.__module__ == name:
+                    value.cache_clear()
+    if vocabulary:
+        sys.modules["xolo.grading.text.records"]._latest.clear()
 
-    records._latest.clear()
-    vocabulary.vocabulary.cache_clear()
 
-
-def is_noticed(number: int, relevant: list[tuple[Callable[[], object], object]], rebuild: bool) -> bool:
+def is_noticed(number: int, relevant: list[tuple[Check, object]], tests: Sequence[str]) -> bool:
+    is_built_once = conditions[number].startswith(_BUILT_ONCE)
     deleted.add(number)
+    forget_cached_results(vocabulary=is_built_once)
     try:
-        if rebuild:
-            forget_cached_results()
-        return any(check() != expected for check, expected in relevant)
+        if any(check() != expected for check, expected in relevant):
+            return True
+        with contextlib.redirect_stdout(io.StringIO()):
+            return (
+                bool(tests)
+                and pytest.main(["-x", "-p", "no:cacheprovider", *tests]) == pytest.ExitCode.TESTS_FAILED
+            )
     except Exception:
         return True
     finally:
         deleted.clear()
-        if rebuild:
-            forget_cached_results()
+        forget_cached_results(vocabulary=is_built_once)
 
 
-@click.command()
+@click.command(help=__doc__)
 @click.option("--sample", default=100, help="How many conditions to try. 0 tries all.")
 @click.option("--seed", default=1)
-@click.option("--largest", default=10**9, help="Leave out work of more bytes, to be quick.")
-@click.option("--only", default="", help="Try only conditions in files whose path holds this.")
-def main(sample: int, seed: int, largest: int, only: str) -> None:
+@click.option("--largest", default=10**9, help="Leave out labelled work of more bytes, to be quick.")
+@click.option("--only", default=[""], multiple=True, help="Try only the files whose path starts so.")
+@click.option("--tests", default=_TESTS, multiple=True, help="Tried on a deletion that the corpus misses.")
+def main(sample: int, seed: int, largest: int, only: tuple[str, ...], tests: tuple[str, ...]) -> None:
     install_switches()
     everything, relevant = [], defaultdict(list)
     for _, check in sorted((each for each in checks() if each[0] <= largest), key=lambda each: each[0]):
         decided.clear()
+        forget_cached_results()
         everything.append((check, check()))
         for number in decided:
             relevant[number].append(everything[-1])
-    numbers = [
-        n for n, text in enumerate(conditions) if any(part in text.split(":")[0] for part in only.split(","))
-    ]
-    chosen = sorted(random.Random(seed).sample(numbers, sample)) if sample else numbers
+    numbers = sorted(
+        (n for n, text in enumerate(conditions) if text.startswith(only)), key=conditions.__getitem__
+    )
+    chosen = random.Random(seed).sample(numbers, sample) if sample else numbers
     unnoticed = 0
     for number in chosen:
-        # What these modules compute is kept between grades, so it is made again and every check is relevant.
-        is_cached = any(
-            name in conditions[number]
-            for name in ("records.py", "vocabulary.py", "phrases.py", "subjects.py", "clues.py")
-        )
-        if not is_noticed(number, everything if is_cached else relevant[number], is_cached):
+        candidates = everything if conditions[number].startswith(_BUILT_ONCE) else relevant[number]
+        if not is_noticed(number, candidates, list(filter(None, tests))):
             unnoticed += 1
             click.echo(conditions[number])
-    click.echo(
-        f"{len(chosen) - unnoticed} of {len(chosen)} deletions were noticed, of {len(numbers)} conditions"
-    )
+    click.echo(f"Tests failed for {len(chosen) - unnoticed} of {len(chosen)} deletions, of {len(numbers)}.")
 
 
 if __name__ == "__main__":

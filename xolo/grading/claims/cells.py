@@ -87,7 +87,8 @@ def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
     """A checklist's clean result: "None" or "OK" under "Conclusion", or "Not found" under any heading."""
     if not first.wording:
         return []
-    classes, words = vocabulary().classes, [word for word in value.words if word not in ("/", "se")]
+    classes = vocabulary().classes
+    words = [word for word in value.words if word not in ("/", "a", "se")]  # "N/A", "No se encontró"
     verdict = list(takewhile(lambda word: word not in BREAKS, words))
     if classes["passed"].issuperset(verdict or [""]) or (column.holds_results and "fine" in first.marks):
         return ["passed"]

@@ -36,8 +36,8 @@ class ClaimReader:
         self._cells = CellReader(records, (passage.block for passage in passages))
         self._parents = {passage.parent for passage in passages}
         self._handed_down: dict[Passage | None, tuple[Topic, Context]] = {None: (Topic(), Context())}
-        self._latest: dict[Passage | None, tuple[list[Claim], Topic, Context]] = {}
-        """By parent: its latest child's claims, and where they left off."""
+        self._left_off: dict[Passage | None, tuple[Claim | None, Topic, Context]] = {}
+        """By parent: its latest child's last claim, and the topic and the context after it."""
 
     def claims(self) -> Iterator[Claim]:
         read = {passage: self._statements(passage) for passage in self._passages}
@@ -54,47 +54,41 @@ class ClaimReader:
 
     def _passage(self, passage: Passage, found: list[Statement], marks: set[Mark]) -> list[Claim]:
         above, outer = self._handed_down[passage.parent]
-        before, topic, context = self._from_neighbour(passage, found)
+        previous, topic, context = self._start(passage, found[0])
         claims: list[Claim] = []
         for statement in found:
             claim = self._claim(passage, statement, topic)
             claim.marks |= marks
-            claim.context, claim.nearby = (
-                context_for(claim, (claims or before or [None])[-1], context),
-                claims,
-            )
+            claim.context, claim.nearby = context_for(claim, previous, context), claims
             claims.append(claim)
             if not claim.has("aside") and not all(reference.by_amount for reference in claim.references):
                 topic = Topic(claim.references, claim.named_in, claim.features, claim.has("distant_record"))
-            context = context_after(claim, context, outer)
-        is_entry = len(claims) == 1 and claims[0].has("short")
-        announces = (is_entry or context.text == claims[-1].text) and not claims[-1].has("anaphor", "fine")
-        self._latest[passage.parent] = claims, topic, context if announces else outer
+            previous, context = claim, context_after(claim, context, outer)
+        is_entry = len(claims) == 1 and claim.has("short")
         if passage in self._parents:
             # A paragraph leads in by its last sentence. A heading or a bullet does so as a whole.
-            last = [c for c in claims if c.text == claims[-1].text or passage.block.kind != "paragraph"]
+            last = [each for each in claims if each.text == claim.text or passage.block.kind != "paragraph"]
             named = list(dict.fromkeys(r for c in last if not c.has("distant_record") for r in c.references))
-            is_prose = passage.block.text.endswith(".") and not (len(claims) == 1 and claims[0].has("short"))
+            is_prose = passage.block.text.endswith(".") and not is_entry
             below = Topic(named, passage.block.text, topic.features, is_prose) if named else above
             self._handed_down[passage] = below, reduce(narrowed, last, context)
-            self._latest[passage.parent] = claims, above, outer
+            topic, context = above, outer
+        # "Three invoices are overdue." goes on into the lines after it, and through a list of them.
+        goes_on = (is_entry or context.text == claim.text) and not claim.has("anaphor", "fine")
+        self._left_off[passage.parent] = claim, topic, context if goes_on else outer
         return claims
 
-    def _from_neighbour(self, passage: Passage, found: list[Statement]) -> tuple[list[Claim], Topic, Context]:
-        """A passage that names no record takes the last one's, and goes on from what that one announced."""
+    def _start(self, passage: Passage, first: Statement) -> tuple[Claim | None, Topic, Context]:
+        """A passage that names no record takes those of the passage before it."""
         above, outer = self._handed_down[passage.parent]
-        before, topic, context = self._latest.get(passage.parent, ([], above, outer))
+        previous, topic, context = self._left_off.get(passage.parent, (None, above, outer))
         if passage.block.kind == "heading" or len(passage.block.cells) > 2:
-            return before, above, outer
-        # A month or an amount narrows the heading's client: "Alba" / "March" / "April".
-        if (
-            topic.references == above.references
-            or (found[0].details and above.references)
-            or any(each.names for each in found[:1])
-        ):
-            return before, above, context
+            return previous, above, outer
+        # Under the heading "Alba", the lines "March" and "April" each narrow the heading, not each other.
+        if topic.references == above.references or first.names or (first.details and above.references):
+            return previous, above, context
         # After a line such as "Invoice: F-1", the next line is plainly about that record.
-        return before, topic._replace(is_distant=topic.named_in.count(" ") >= ENTRY_WORDS), context
+        return previous, topic._replace(is_distant=topic.named_in.count(" ") >= ENTRY_WORDS), context
 
     def _claim(self, passage: Passage, statement: Statement, topic: Topic) -> Claim:
         marks, named_in, features = set(statement.marks), statement.text, statement.features

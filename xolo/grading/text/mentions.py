@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xolo.grading.text.compounds import with_dates_and_numbers
 from xolo.grading.text.records import Kind, Name, Record, Records, canonical
-from xolo.grading.text.tokens import Code, Number, Plain, Token, When, number, tokens
+from xolo.grading.text.tokens import Code, Number, Plain, Token, When, number, parts_of, tokens
 from xolo.grading.text.vocabulary import vocabulary
 
 _KINDS: tuple[Kind, ...] = ("invoice", "deposit", "contract", "amendment", "client")
@@ -95,9 +95,7 @@ def _loose(part: _Part, before: _Part) -> Plain:
     if part.token != part.text or not part.text.isdigit():
         return part.token
     # NC-001 is a number in some other series, and no shortened id.
-    return number(
-        part.text[:_MAX_DIGITS], money=part.glued and before.text.isalpha() and not _kind_of(before.text)
-    )
+    return number(part.text[:_MAX_DIGITS], money=part.glued and not _kind_of(before.text))
 
 
 def _code(parts: list[_Part], start: int, records: Records) -> tuple[Id | None, int]:
@@ -115,7 +113,7 @@ def _code(parts: list[_Part], start: int, records: Records) -> tuple[Id | None, 
 
 
 def _name(row: list[_Item], start: int, records: Records) -> tuple[Name, int] | None:
-    if not isinstance(row[start], str) or row[start] not in records.name_starts:
+    if row[start] not in records.name_starts:
         return None
     for length in range(_LONGEST_NAME, 0, -1):
         words = tuple(word for word in row[start : start + length] if isinstance(word, str))
@@ -139,26 +137,22 @@ def _serial(
     """Reads "invoice 228", "#1329", "la 010", or an id's number alone where it can be nothing else."""
     digits, classes = token.digits, vocabulary().classes
     before = sentence.words[-1] if sentence.words else ""
-    if token.cents in records.stakes and not kind:
-        return token  # "4500 short" is the gap, even where there is an invoice 4500
-    if not digits or token.ordinal or (after and after[0] in classes["unit"]) or before in classes["money"]:
+    is_gap = token.cents in records.stakes and not kind  # "4500 short", even where there is an invoice 4500
+    if is_gap or token.ordinal or before in classes["money"] or not classes["unit"].isdisjoint(after):
         return token
-    named = records.by_serial.get(digits.lstrip("0"), []) or records.by_ending.get(digits, [])
-    numbered = before in classes["number_sign"]
-    in_list = before in classes["list_link"] and not numbered
-    if numbered and not kind:
-        kind = next(filter(None, map(_kind_of, reversed(sentence.words))), None)
-    found = [record for record in named if record.kind == kind]
-    if len(found) == 1 and not (in_list and len(digits) < 3 and "<id>" not in sentence.words[-3:]):
-        return Id(found[0])
-    sure = numbered or before in classes["numbered_article"]
-    found = named if sure or before == "(" else records.by_ending.get(digits, []) if len(digits) > 2 else []
+    named = records.by_serial.get(digits.lstrip("0")) or records.by_ending.get(digits, [])
+    of_kind = [record for record in named if record.kind == kind]
+    # In "invoice 228, 3 of them", the 3 is a count.
+    if len(of_kind) == 1 and (len(digits) > 2 or before != "," or classes["list_link"].issuperset(after)):
+        return Id(of_kind[0])
+    is_announced = before in classes["number_sign"] or before in classes["numbered_article"]
+    found = named if is_announced else records.by_ending.get(digits, []) if len(digits) > 2 else []
     found = [record for record in found if record.kind == found[0].kind]
     if len(found) != 1 or int(digits) in records.years:
         return token
-    is_whole = found[0].id.endswith(digits) and not found[0].id.removesuffix(digits)[-1:].isdigit()
+    is_whole = len(digits) > 3 and parts_of(found[0].id)[-1] == digits
     is_ending = not classes["ending"].isdisjoint(sentence.words)
-    return Id(found[0], sure=sure or digits.startswith("0") or (len(digits) > 3 and (is_whole or is_ending)))
+    return Id(found[0], sure=is_announced or digits.startswith("0") or is_whole or is_ending)
 
 
 def _drop_ranges(sentence: Sentence, records: Records) -> None:
@@ -184,7 +178,7 @@ def _nouns() -> dict[str, Kind]:
 @lru_cache(maxsize=1000)
 def _kind_of_column(column: str) -> Kind | None:
     """A column headed "Invoice" or "Deposit no." holds ids. "Invoices" may hold a count, "Deposit" a sum."""
-    words = [token for token in tokens(column) if isinstance(token, str)]
+    words = parts_of(column.replace("#", " no"))
     nouns = [word for word in words if word not in vocabulary().classes["numbering"]]
     kind = _kind_of(nouns[0]) if len(nouns) == 1 and not nouns[0].endswith("s") else None
     return kind if kind == "invoice" or len(words) > 1 else None

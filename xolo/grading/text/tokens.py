@@ -88,21 +88,28 @@ _SCALES = {"k": 1000, "m": 10**6}
 
 
 def sentences(text: str) -> Iterator[str]:
-    abbreviations = vocabulary().classes["abbreviation"]
     start = 0
     for end in _SENTENCE_END.finditer(text):
-        before, after = text[max(start, end.start() - 12) : end.start()], text[end.end() : end.end() + 1]
-        word = re.split(r"[\s(.]", before[:-1])[-1].lower()
-        shortened = word in abbreviations or (word in vocabulary().months and len(word) <= 4) or word == "no"
-        is_initial = len(word) == 1 and word.isalpha() and before.lower()[-4:] not in ("c.v.", "m.n.", "s.c.")
-        is_item_number = word.isdigit() and end.start() - start <= 3
-        if before.endswith(".") and (is_initial or is_item_number or (shortened and not after.isupper())):
-            continue
-        if before.endswith(".") and word in abbreviations:
-            continue
-        yield from _bounded(text[start : end.end()].strip())
-        start = end.end()
+        if not _is_abbreviation(
+            text[max(start, end.start() - 12) : end.start()], text[end.end() : end.end() + 1]
+        ):
+            yield from _bounded(text[start : end.end()].strip())
+            start = end.end()
     yield from _bounded(text[start:].strip())
+
+
+def _is_abbreviation(before: str, following: str) -> bool:
+    """Whether the full stop that ends `before` is that of "Inv. 12", "Feb. 3", "J. Alba" or "2. Overdue"."""
+    word = re.split(r"[\s(.]", before.removesuffix("."))[-1].lower()
+    is_initial = len(word) == 1 and word.isalpha() and not before.lower().endswith(("c.v.", "m.n.", "s.c."))
+    is_shortened = word in vocabulary().months or word == "no"
+    is_item_number = before.removesuffix(".").isdigit()
+    return (
+        is_initial
+        or is_item_number
+        or word in vocabulary().classes["abbreviation"]
+        or (is_shortened and following.isdigit())
+    )
 
 
 def _bounded(sentence: str) -> Iterator[str]:
@@ -113,7 +120,7 @@ def _bounded(sentence: str) -> Iterator[str]:
 
 def tokens(text: str) -> list[Token]:
     text = _HOMOGRAPH.sub(lambda match: _HOMOGRAPHS[match[0]], text)
-    text = fold(text if text.isascii() and "_" not in text and "|" not in text else text.translate(_SYMBOLS))
+    text = fold(text.translate(_SYMBOLS))
     text = _CONTRACTION.sub(
         lambda match: _CONTRACTIONS.get(match[0], ""), _BARE_CONTRACTION.sub(r"\1 not", text)
     )
