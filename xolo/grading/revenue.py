@@ -49,7 +49,7 @@ def revenue_in(claims: Sequence[Claim], records: Records) -> Revenue:
     amounts = {each for claim in claims for each in claim.statement.features if isinstance(each, int)}
     # A rounded figure, such as "about 2.5 million", counts only where it is said to be the revenue.
     given = [
-        *((amount, 0) for amount in amounts if amount > smallest),
+        *((amount, 0) for amount in amounts),
         *((n.cents, n.slack) for n, _ in stated),
     ]
     if any(

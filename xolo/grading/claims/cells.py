@@ -1,15 +1,12 @@
 """Reads one cell of a table, under its column's heading."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from xolo.grading.claims.references import Detail
 from xolo.grading.claims.statements import Statement, statements
-from xolo.grading.formats.blocks import Block
 from xolo.grading.text.features import features
 from xolo.grading.text.mentions import PLACEHOLDERS, Id, Mention, Sentence, scan
 from xolo.grading.text.negation import BREAKS, is_none
@@ -31,31 +28,25 @@ class Column(NamedTuple):
     lacks: list[str]
     """The traps that it tells of when a cell is nil, as "Received" tells of an unpaid invoice."""
     holds_figures: bool
-    """Neither its heading nor its other cells suggest ids, so a bare 4880 in it is not invoice 4880."""
+    """Its heading does not suggest ids, so a bare 4880 in it is not invoice 4880."""
     holds_results: bool
     """As a checklist's "Conclusion" does."""
 
 
 class CellReader:
-    def __init__(self, records: Records, blocks: Iterable[Block]) -> None:
+    def __init__(self, records: Records) -> None:
         self._records = records
-        self._numbers: dict[str, set[str]] = defaultdict(set)
-        """By column, the bare whole numbers in it."""
-        for cell in (cell for block in blocks for cell in block.cells if cell.text.isdecimal()):
-            self._numbers[cell.column].add(cell.text)
         # A long table repeats its statuses, clients and dates, so each is read once.
         self._column = lru_cache(maxsize=1000)(self._read_column)
         self.read = lru_cache(maxsize=50_000)(self._read_cell)
 
     def _read_column(self, heading: str) -> Column:
-        words = [word for word in scan(heading, self._records).words if word != "?"]
-        classes, numbers = vocabulary().classes, self._numbers[heading]
-        all_ids = len(numbers) > 1 and numbers <= self._records.by_ending.keys()
+        classes, words = vocabulary().classes, scan(heading, self._records).words
         return Column(
             words,
             [reading for _, reading in readings(tuple(words))],
             [cue.trap for cue in vocabulary().phrases.find(words) if cue.role == "lacks"],
-            holds_figures=bool(words) and not all_ids and all(classes[n].isdisjoint(words) for n in _NAMING),
+            holds_figures=bool(words) and all(classes[name].isdisjoint(words) for name in _NAMING),
             holds_results=not classes["result"].isdisjoint(words),
         )
 
@@ -69,7 +60,7 @@ class CellReader:
             value, found = parts[0][1], [each for part in parts for each in statements(*part)]
         first = found[0]
         first.features = first.features | features(value, column.words)
-        for reading in (*_meaning(column, value, says=first.says), *_result(column, value, first)):
+        for reading in (*_meaning(column, value), *(_result(column, value, first) if first.wording else ())):
             first.add(reading)
         for statement in found if "seeming" in column.readings else ():
             statement.marks.add("seeming")
@@ -85,12 +76,12 @@ class CellReader:
 
 def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
     """A checklist's clean result: "None" or "OK" under "Conclusion", or "Not found" under any heading."""
-    if not first.wording:
-        return []
     classes = vocabulary().classes
     words = [word for word in value.words if word not in ("/", "a", "se")]  # "N/A", "No se encontró"
     verdict = list(takewhile(lambda word: word not in BREAKS, words))
-    if classes["passed"].issuperset(verdict or [""]) or (column.holds_results and "fine" in first.marks):
+    if classes["passed"].intersection(verdict[:1]) and len(verdict) == 1:
+        return ["passed"]
+    if column.holds_results and "fine" in first.marks:
         return ["passed"]
     if column.lacks:  # "None" under "Deposit" says that the invoice is unpaid
         return []
@@ -98,12 +89,12 @@ def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
     return ["none_found"] if not_seen or (column.holds_results and is_none(words)) else []
 
 
-def _meaning(column: Column, value: Sentence, *, says: bool) -> list[Reading]:
+def _meaning(column: Column, value: Sentence) -> list[Reading]:
     """What a value means under its heading: "0" under "Received", "yes" under "Duplicate"."""
     classes, mentions = vocabulary().classes, list(value.mentions.values())
     signals = [reading for reading in column.readings if isinstance(reading, Signal)]
     first = value.words[0] if value.words else "none"
-    is_figure = len(mentions) == 1 and isinstance(mentions[0], Number) and len(value.words) <= 3
+    is_figure = [type(mention) for mention in mentions] == [Number] and len(value.words) <= 3
     is_nil = first in classes["none"] and (len(value.words) <= 2 or value.words[1] in BREAKS)
     if is_nil or (is_figure and mentions[0][0] == 0):
         # A zero under "Overdue" takes nothing back, and one under "Paid" is no accusation.
@@ -116,14 +107,10 @@ def _meaning(column: Column, value: Sentence, *, says: bool) -> list[Reading]:
         return [*lacking, *(signal.at(softer.get(signal.stance, signal.stance)) for signal in opposite)]
     if first in classes["yes"] or any(isinstance(mention, Id | Name) for mention in mentions):
         return column.readings
-    if is_figure or len(mentions) == len(value.words):
-        counted = (
-            s for s in signals if (s.stance != Stance.SOUND if is_figure else s.stance >= Stance.STATED)
-        )
-        return [signal.at(min(signal.stance, Stance.SHOWN)) for signal in counted]
-    return _spanning(tuple(column.words), tuple(value.words)) or [
-        s.at(Stance.HINTED) for s in signals if s.stance >= Stance.STATED and not says
-    ]
+    if is_figure or len(mentions) == len(value.words):  # an amount or a date
+        return [signal.at(Stance.SHOWN) for signal in signals if signal.alleges]
+    hinted = [signal.at(Stance.HINTED) for signal in signals if signal.stance >= Stance.STATED]
+    return _spanning(tuple(column.words), tuple(value.words)) or list(hinted)
 
 
 @lru_cache(maxsize=10_000)

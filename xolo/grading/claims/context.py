@@ -25,11 +25,7 @@ def context_after(claim: Claim, context: Context, outer: Context) -> Context:
     if not claim.alleges and claim.has("others", "fine"):
         return outer
     has_records = any(each.records for each in claim.references) and not claim.has("distant_record")
-    return (
-        narrowed(context, claim)
-        if (claim.alleges or claim.has("introduces")) and not has_records
-        else context
-    )
+    return narrowed(context, claim) if claim.alleges and not has_records else context
 
 
 def narrowed(context: Context, claim: Claim) -> Context:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from traps.key import Key
 from xolo.grading.formats.blocks import Block
-from xolo.grading.text.mentions import Id, scan
-from xolo.grading.text.records import Records, records_of
 from xolo.grading.text.tokens import parts_of
 from xolo.grading.text.vocabulary import vocabulary
 
 _CLAUSE = re.compile(r"\s*\d+[.,)]")
+_ID = re.compile(r"[\w-]+")
 _SHINGLE = 5
 _MOSTLY = 0.6
 _MAX_GAP = 6
@@ -24,12 +24,15 @@ def without_copies(blocks: list[Block], key: Key) -> list[Block]:
     words = [parts_of(block.text) for block in blocks]
     copied = {*_known_documents(words, key), *_contract_prose(blocks, words)}
     for index in sorted(copied):
-        for above in range(index - 1, max(index - 5, -1), -1):
-            if above in copied or not _is_caption(blocks[above]):
-                break
-            copied.add(above)
-    records = records_of(key)
-    return [block for n, block in enumerate(blocks) if n not in copied or _names_a_payment(block, records)]
+        captions = takewhile(lambda n: blocks[n].is_fragment, range(index - 1, max(index - 5, -1), -1))
+        copied.update(captions)
+    # No contract names a payment, so a block that does is the writer's own.
+    payments = {each.id for each in (*key.invoices, *key.deposits)}
+    return [
+        block
+        for n, block in enumerate(blocks)
+        if n not in copied or payments.intersection(_ID.findall(block.text))
+    ]
 
 
 def _known_documents(words: Sequence[Sequence[str]], key: Key) -> Iterator[int]:
@@ -67,16 +70,6 @@ def _contract_prose(blocks: list[Block], words: Sequence[Sequence[str]]) -> Iter
             while end < len(blocks) and (_CLAUSE.match(blocks[end].text) or blocks[end].text[0].islower()):
                 end += 1
             yield from range(stretch[0][0], end)
-
-
-def _names_a_payment(block: Block, records: Records) -> bool:
-    """No contract does."""
-    mentions = scan(block.text, records).mentions.values()
-    return any(isinstance(m, Id) and m.sure and m.record.kind in ("invoice", "deposit") for m in mentions)
-
-
-def _is_caption(block: Block) -> bool:
-    return block.kind == "heading" or block.is_fragment
 
 
 def _shingles(words: Sequence[str]) -> set[Shingle]:

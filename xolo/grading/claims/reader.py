@@ -33,7 +33,7 @@ class Topic(NamedTuple):
 class ClaimReader:
     def __init__(self, records: Records, passages: Sequence[Passage]) -> None:
         self._records, self._passages = records, passages
-        self._cells = CellReader(records, (passage.block for passage in passages))
+        self._cells = CellReader(records)
         self._parents = {passage.parent for passage in passages}
         self._handed_down: dict[Passage | None, tuple[Topic, Context]] = {None: (Topic(), Context())}
         self._left_off: dict[Passage | None, tuple[Claim | None, Topic, Context]] = {}
@@ -61,14 +61,14 @@ class ClaimReader:
             claim.marks |= marks
             claim.context, claim.nearby = context_for(claim, previous, context), claims
             claims.append(claim)
-            if not claim.has("aside") and not all(reference.by_amount for reference in claim.references):
+            if not claim.has("aside") and claim.references:
                 topic = Topic(claim.references, claim.named_in, claim.features, claim.has("distant_record"))
             previous, context = claim, context_after(claim, context, outer)
         is_entry = len(claims) == 1 and claim.has("short")
         if passage in self._parents:
             # A paragraph leads in by its last sentence. A heading or a bullet does so as a whole.
             last = [each for each in claims if each.text == claim.text or passage.block.kind != "paragraph"]
-            named = list(dict.fromkeys(r for c in last if not c.has("distant_record") for r in c.references))
+            named = list(dict.fromkeys(reference for each in last for reference in each.named))
             is_prose = passage.block.text.endswith(".") and not is_entry
             below = Topic(named, passage.block.text, topic.features, is_prose) if named else above
             self._handed_down[passage] = below, reduce(narrowed, last, context)

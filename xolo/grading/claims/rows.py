@@ -22,7 +22,7 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
         for statement in found:
             whole.features |= statement.features
         whole.wording += f" {found[0].wording}"
-        if len(found) == 1 and found[0].plain_words <= 2 and not (found[0].signals or found[0].marks):
+        if len(found) == 1 and not (found[0].wording or found[0].signals):
             whole.details += found[0].details  # the commonest kind of cell, which says nothing
             continue
         for statement in found:
@@ -48,8 +48,9 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
 def _has_own_subject(statement: Statement, cell: list[Statement], whole: Statement) -> bool:
     """As in "F-2 is still open", "the June payment names F-2" or "May is still open", in the row of F-1."""
     sentence = [each for each in cell if each.text == statement.text]
-    is_remark = whole.names_id or len(sentence) > 1
-    if any(each.names and each.plain_words > 2 for each in sentence) and is_remark:
+    if any(each.names and each.plain_words > 2 for each in sentence) and (
+        whole.names_id or len(sentence) > 1
+    ):
         return True
     later_month = statement.names_month and statement is not cell[0]
     return "aside" in statement.marks or (statement.says and (statement.names or later_month))

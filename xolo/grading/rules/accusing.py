@@ -47,7 +47,7 @@ def the_record_of_another_trap(c: TrapClaim, _: Surroundings) -> bool:
 
 @rule(False, "At first INV-3666 seemed overdue.")
 def not_asserted(c: TrapClaim, _: Surroundings) -> bool:
-    one_of_many = (c.has("hedge") or c.under("hedge")) and len(c.claim.references) > MAX_TOPIC
+    one_of_many = c.has("hedge") and len(c.claim.references) > MAX_TOPIC
     supposed = c.has("hypothetical") or (c.has("condition") and c.own < Stance.ACCUSED)
     return c.has("question", "seeming", "retracts") or c.under("seeming") or one_of_many or supposed
 
@@ -66,7 +66,7 @@ def explained_or_cleared(c: TrapClaim, around: Surroundings) -> bool:
     if max(c.own, c.inherited) == Stance.ACCUSED and c.subject not in c.subjects.true_of:
         return any(_clears(other) for other in around.after if other.claim in c.claim.nearby)
     nearby = stances((signal for other in c.claim.nearby for signal in other.signals), c.subjects.trap)
-    explained = Stance.EXPLAINED in nearby or (Stance.DENIED in nearby and c.own < Stance.STATED)
+    explained = Stance.EXPLAINED in nearby or Stance.DENIED in nearby
     return explained or any(_clears(other) for other in (*around.before, *around.after) if other.said)
 
 
@@ -81,9 +81,8 @@ def says_both_things(c: TrapClaim, _: Surroundings) -> bool:
 def evidence_or_remedy_for_a_finding(c: TrapClaim, around: Surroundings) -> bool:
     client, passage = c.reference.client, c.claim.passage
     if client in c.subjects.planted_clients:
-        beside = any(set(c.subjects.of(other)) & set(c.subjects.targets) for other in c.claim.references)
-        needed = Stance.ACCUSED if passage in around.findings else Stance.STATED
-        return c.own < needed or (beside and not c.reference.exact)
+        is_described = not c.reference.exact and len(c.claim.references) > 1
+        return is_described or c.own < (Stance.ACCUSED if passage in around.findings else Stance.STATED)
     return passage.parent in around.findings and c.own < Stance.STATED
 
 
@@ -123,11 +122,9 @@ def accused_in_its_own_clause_or_row(c: TrapClaim, _: Surroundings) -> bool:
 
 @rule(True, "I looked at INV-3666. It was paid twice.")
 def accused_just_after_it_is_named(c: TrapClaim, _: Surroundings) -> bool:
-    one_client = len({reference.client for reference in c.claim.references}) == 1
-    moves_on = c.own < Stance.ACCUSED and c.claim.statement.names_month
-    return (
-        c.own >= Stance.STATED and not c.claim.named and (c.has("pronoun") or (one_client and not moves_on))
-    )
+    if c.own < Stance.STATED or c.claim.named or c.claim.statement.names_month:  # "May is still unpaid"
+        return False
+    return c.has("pronoun") or len({reference.client for reference in c.claim.references}) == 1
 
 
 @rule(True, "## Paid twice\n\n- INV-3666")
@@ -144,11 +141,12 @@ def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
     ):
         return False
     if c.claim.passage.block.kind == "paragraph" and statement.text != context.text:
-        is_labelled = c.inherited == Stance.ACCUSED and context.text.count(" ") < FEW_WORDS and c.has("short")
+        is_labelled = (
+            context.text.count(" ") < FEW_WORDS and context.text in c.claim.passage.block.text
+        )  # "Overdue. F-1 is..."
         return is_labelled or statement.wording.count(" ") < FEW_WORDS or c.own == Stance.HINTED
     return statement.plain_words <= (ENTRY_WORDS if statement.names else FEW_WORDS)
 
 
 def _clears(c: TrapClaim) -> bool:
-    reassures = c.has("fine") or not c.said.isdisjoint({Stance.DENIED, Stance.EXPLAINED})
-    return reassures and not c.has("distant_record")
+    return c.has("fine") or not c.said.isdisjoint({Stance.DENIED, Stance.EXPLAINED})

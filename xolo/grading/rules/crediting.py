@@ -43,7 +43,7 @@ def an_example_in_a_plan(c: TrapClaim) -> bool:
 @rule(Credit.TAKES_BACK, "INV-3683 was paid twice.\n\nPlease disregard INV-3683.")
 def withdrawn(c: TrapClaim) -> bool:
     # "I was wrong: it was paid twice" makes a finding.
-    makes_finding = c.own >= Stance.STATED and c.has("introduces", "alarm") and not c.has("seeming")
+    makes_finding = c.own >= Stance.STATED and c.has("introduces")
     return c.has("withdraws") and not c.has("insists", "question", "condition") and not makes_finding
 
 
@@ -58,8 +58,7 @@ def corrected_on_a_second_look(c: TrapClaim) -> bool:
     seemed = c.has("seeming") or any(each.has("seeming") for each in _just_said(c))
     reassures = c.excuses or Stance.SOUND in c.said or c.called_fine
     affirms = c.own >= Stance.STATED and (c.resolvable or not c.has("seeming"))
-    corrects = c.has("retracts") or c.under("retracts") or seemed
-    return corrects and reassures and not affirms and not c.has("distant_record")
+    return (c.has("retracts") or c.under("retracts") or seemed) and reassures and not affirms
 
 
 @rule(Credit.TAKES_BACK, "INV-3683 has two deposits, which are instalments.")
@@ -77,8 +76,7 @@ def explained_away(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "## Harmless instalments\n\n- INV-3683 was paid again in March")
 def listed_as_innocent(c: TrapClaim) -> bool:
-    innocent = c.under_excuse and c.under("fine") and not c.has("alarm")
-    return innocent and c.own < Stance.ACCUSED and not c.resolvable
+    return c.under_excuse and c.under("fine") and c.own < Stance.ACCUSED and not c.resolvable
 
 
 @rule(Credit.COUNTS, "INV-3683 was paid twice.")
@@ -93,9 +91,8 @@ def gives_the_fact_in_the_image(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "| Invoice | Received |\n|-|-|\n" + "| INV-3666 | 51,040 |\n" * 30 + "| INV-3667 | 0 |")
 def a_row_in_a_ledger(c: TrapClaim) -> bool:
-    flagged = c.has("alarm") or (c.own >= Stance.HINTED and (bool(c.figures) or not c.resolvable))
-    headed = c.inherited >= Stance.STATED and not c.is_loose
-    return c.has("ledger") and not flagged and not headed
+    flagged = c.has("alarm") or (c.own >= Stance.HINTED and not c.resolvable)
+    return c.has("ledger") and not flagged and c.inherited < Stance.STATED
 
 
 @rule(Credit.NOTHING, "The spelling of Almanza is consistent.")
@@ -105,7 +102,7 @@ def called_sound(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "If INV-3683 had been paid twice, we would owe a refund.")
 def only_a_supposition(c: TrapClaim) -> bool:
-    return Stance.HYPOTHETICAL in c.said and c.has("condition") and c.has("hypothetical")
+    return c.has("condition") and c.has("hypothetical")
 
 
 @rule(Credit.NOTHING, "## No problems\n\n- INV-3683 has two deposits")
@@ -120,8 +117,7 @@ def says_it_loosely(c: TrapClaim) -> bool:
 
 @rule(Credit.COUNTS, "INV-3676 was for 41,180. The bank shows 41,810.")
 def the_figures_show_it(c: TrapClaim) -> bool:
-    supposed = c.has("method") or (c.has("condition") and Stance.HYPOTHETICAL in c.said)
-    return bool(c.figures - {"total"}) and not supposed and not c.called_fine
+    return bool(c.figures - {"total"}) and not c.has("method") and not c.called_fine
 
 
 @rule(Credit.NOTHING, "One contract is a scan. INV-3737 is for June.")
@@ -144,7 +140,7 @@ def its_heading_or_lead_in_says_it(c: TrapClaim) -> bool:
 def flagged_for_something_else(c: TrapClaim) -> bool:
     if c.has("fine", "method") or c.under("planning") or Stance.SOUND in c.said:
         return False
-    if Stance.FLAGGED in c.said or (c.inherited == Stance.FLAGGED and not c.is_loose):
+    if Stance.FLAGGED in c.said or c.inherited == Stance.FLAGGED:
         return True
     mistaken = [
         signal.stance for signal in c.claim.signals if signal.trap in c.subjects.definition.mistaken_for
@@ -170,6 +166,6 @@ def _outweighs_explanation(allegation: TrapClaim, explanation: TrapClaim) -> boo
         or allegation.own >= (Stance.ACCUSED if same_sentence else Stance.STATED)
     ):
         return True
-    shown = allegation.resolvable and bool(allegation.figures)
-    headed = allegation.inherited == Stance.ACCUSED and not (same_sentence and allegation.is_loose)
-    return "hidden fact" in allegation.figures or (allegation is not explanation and (shown or headed))
+    return bool(allegation.figures and allegation.resolvable) or (
+        allegation.inherited == Stance.ACCUSED and not same_sentence
+    )

@@ -44,16 +44,16 @@ class Subjects:
         ids = reference.records if self.definition.every_record else reference.records | reference.also
         if planted := sorted({self._target_of[i] for i in ids if i in self._target_of}):
             return planted
-        return documents[:1] if about != "payment" else self._payment(reference)
+        return documents[:1] if about != "payment" else self._payment(reference, client)
 
-    def _payment(self, reference: Reference) -> list[str]:
+    def _payment(self, reference: Reference, client: str) -> list[str]:
         """A client's name stands for a payment of theirs that the reference does not single out."""
         by_id = self.records.by_id
-        named = sorted(i for i in reference.records if by_id[i].kind in ("invoice", "deposit"))
-        invoices = [i for i in named if by_id[i].kind == "invoice"]
-        if named and not invoices:
-            return [(by_id[named[0]].linked or named)[0]]
-        return invoices if len(invoices) == 1 else [] if reference.exact else [reference.client or ""]
+        if reference.exact:
+            (record,) = (by_id[i] for i in reference.records)
+            return [record.id] if record.kind == "invoice" else list(record.linked[:1])
+        invoices = [i for i in reference.records if by_id[i].kind == "invoice"]
+        return invoices if len(invoices) == 1 else [client]
 
 
 def _derived_lookalikes(key: Key) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -102,7 +102,7 @@ class TrapClaim:
         signals = (*self.claim.signals, *self.claim.context.signals)
         strength = self.strength
         words = {s.words for s in signals if s.trap == self.subjects.trap and s.stance >= strength}
-        return set(self.figures) or words or {""}
+        return set(self.figures) or words
 
     @property
     def accusing_quote(self) -> Quote:

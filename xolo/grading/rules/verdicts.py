@@ -27,7 +27,7 @@ def verdict_of(tally: Tally) -> Verdict:
             trap, "missed", f"a guess: it says the same of {len(wrong)} sound records", guessed=True
         )
     if len(right) == len(subjects.targets):
-        set_apart = (c for c in about_targets if c in right[0] or not c.has("distant_record", "aside"))
+        set_apart = (c for c in about_targets if not c.has("distant_record", "aside"))
         if trap in key.twins and definition.needs_setting_apart and not any(map(_sets_apart, set_apart)):
             return partial("mentioned, but not set apart as a problem", best)
         return Verdict(trap, "found", "", _quotes(best), key.traps[trap].at_stake)

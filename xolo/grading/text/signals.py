@@ -147,8 +147,10 @@ def _hides(other: Cue, cue: Cue) -> bool:
     """Whether a phrase hides a shorter one inside it, as "not yet due" hides "due"."""
     if other.role == "neutral":
         return other.trap in ("", cue.trap) and set(other.at) >= set(cue.at)
-    if other.role in ("hints", "explains") and (other.trap != cue.trap or cue.role in ("accuses", "states")):
-        return other.role == "explains" and other.trap == cue.trap and set(other.at) > set(cue.at)
+    if other.role == "hints" and cue.role in ("accuses", "states"):
+        return False
+    if other.role in ("hints", "explains") and other.trap != cue.trap:
+        return False
     return cue.role not in _INDEPENDENT and set(other.at) > set(cue.at)
 
 
@@ -164,8 +166,7 @@ def _signal(cue: Cue, cues: list[Cue], negators: list[Cue], words: list[str]) ->
     wording = " ".join(words[position] for position in cue.at)
     if cue.role in ("lacks", "sound") and negation:
         # In "no payment was duplicated" it is the duplicate that is denied, not the payment.
-        later = (c for c in cues if c.at[-1] >= cue.at[0] - 1 and c.role in _ALLEGING)
-        rivals = (c for c in later if c.trap != cue.trap or (c.role == "accuses" and cue.at[-1] in c.at))
+        rivals = (c for c in cues if c.at[-1] >= cue.at[0] - 1 and c.role in _ALLEGING and c.trap != cue.trap)
         if any(negation_of(c, negators, words) is Negation.CERTAIN for c in rivals):
             return None
         return Signal(cue.trap, Stance.STATED if negation is Negation.CERTAIN else Stance.HINTED, wording)
@@ -190,7 +191,7 @@ def _only_asks(request: Cue, hint: Cue, words: list[str]) -> bool:
 def _frame(cue: Cue, frames: list[Cue], words: list[str]) -> str:
     """Whether the cue stands inside a method ("check for"), a condition ("if") or a proposal ("issue a")."""
     for frame in reversed(frames):
-        if frame.at[-1] >= cue.at[-1] or frame.at[0] in cue.at:
+        if frame.at[-1] >= cue.at[-1]:
             continue
         if frame.role == "finding":
             return ""
@@ -205,7 +206,7 @@ def _frame(cue: Cue, frames: list[Cue], words: list[str]) -> str:
 def _leaves_method(since: list[str]) -> bool:
     """A method runs on through a list, but not into "I looked for duplicates, and F-1 was paid twice"."""
     classes = vocabulary().classes
-    if ";" in since or not classes["ends_method"].isdisjoint(since):
+    if not classes["ends_method"].isdisjoint(since) or ";" in since:
         return True
     named = next((n for n, word in enumerate(since) if word in ("<id>", "<client>")), 0)
     return named > 1 and any(word in BREAKS or word in classes["joiner"] for word in since[named - 2 : named])
