@@ -1,5 +1,6 @@
 """The `xolo` command: finds the subcommand, and turns failures into messages and exit statuses."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -54,7 +55,9 @@ def _fail(message: str, status: int) -> None:
 @click.pass_context
 def main(context: click.Context, runs: str | None) -> None:
     """Plant traps in a firm's books, have an agent work on them, and score what it found."""
-    gc.set_threshold(50_000)  # collecting garbage during imports frees nothing, and slows start-up by a tenth
+    # Collecting garbage frees nothing during imports, and is of no use at exit. Both slow a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if runs:
         context.default_map = {command: {"store": runs} for command in COMMANDS}
     for stream in (sys.stdout, sys.stderr):

@@ -1,9 +1,11 @@
 """Writing files so that a reader never sees half of one, even after a power cut."""
 
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from generator.errors import InputError
 
@@ -35,6 +37,18 @@ def _flush(path: Path, flags: int) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def reserve(file: BinaryIO, size: int) -> None:
+    """Take room on the disk for that many bytes after the file's position. They read as zeros."""
+    position = file.tell()
+    if sys.platform == "linux":
+        with suppress(OSError):  # some file systems cannot, and a full disk fails again below
+            os.posix_fallocate(file.fileno(), position, size)  # far quicker than writing the zeros
+            return
+    while (missing := position + size - file.tell()) > 0:
+        file.write(bytes(missing))
+    file.seek(position)
 
 
 def inside(folder: Path, name: str) -> Path:

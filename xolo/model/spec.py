@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal
 
 import msgspec
@@ -75,7 +76,7 @@ class OwnAgent(Struct, frozen=True, gc=False):
     scripted: bool = False
 
 
-class Spec(Struct, frozen=True, kw_only=True, gc=False):
+class Spec(Struct, frozen=True, kw_only=True, dict=True):
     """One run: an arm on one set of books, once. Its brief and harness are labels here, never paths."""
 
     arm: Arm
@@ -107,7 +108,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
         """Only its report is known: not its brief, its harness or its model."""
         return self.arm.agent == FROM_FILE
 
-    @property
+    @cached_property
     def arm_hash(self) -> str:
         """Identifies the arm and the kind of books. Only runs that share it are averaged together."""
         arm, books = self.arm, self.books
@@ -122,7 +123,7 @@ class Spec(Struct, frozen=True, kw_only=True, gc=False):
             *([{"ablation": self.ablation}] if self.ablation else []),
         )
 
-    @property
+    @cached_property
     def identity(self) -> str:
         """Equal for every attempt at the same run, so that a finished one is never paid for again."""
         return short_hash(self.arm_hash, self.books.seed, self.repeat)

@@ -145,13 +145,13 @@ class Budget:
         """The most that a run can be expected to cost."""
         if spec.scripted:
             return Decimal(0)
-        same_arm = {run: paid for run, paid in self._in_flight.items() if run.arm == spec.arm}
+        same_arm = [(run, paid) for run, paid in self._in_flight.items() if run.arm == spec.arm]
         amount = self.estimates.dearest(spec)
         # An edited brief may cost far more than it did, so its second run waits for its first.
-        first = next((run for run in same_arm if run.arm_hash == spec.arm_hash), spec)
+        first = next((run for run, _ in same_arm if run.arm_hash == spec.arm_hash), spec)
         if amount is None or (first != spec and self.estimates.of_arm(spec) is None):
             amount = _UNKNOWN_COST
-        if (so_far := max([self.estimates.cut_short_at(spec), *same_arm.values()])) > amount:
+        if (so_far := max([self.estimates.cut_short_at(spec), *(paid for _, paid in same_arm)])) > amount:
             amount = 2 * so_far  # it has outgrown every finished run, so take it to be halfway
         return min(amount, spec.arm.max_cost * _WITH_LAST_RESPONSE) if spec.arm.max_cost else amount
 

@@ -1,5 +1,6 @@
 """One run's sandbox, on whichever system this is."""
 
+import functools
 import platform
 import shlex
 from collections.abc import Mapping, Sequence
@@ -85,5 +86,6 @@ class Sandbox:
         return [*launcher, *forwarder, "/bin/bash", "--norc", "-c", f"{_text_of('limits.sh')}{start}\n{text}"]
 
 
+@functools.cache
 def _text_of(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -61,8 +61,9 @@ def error_from(script: str, *, with_port: bool = False) -> str | None:
         env = {"XOLO_SOURCE": __file__, "SOCKET": sandbox.seen(mount), "PORT": str(port and port.number)}
         command = sandbox.script(script, writable=False, mounts=[mount], env=env, port=port)
         done = subprocess.run(command, capture_output=True, input=b"")
-    said = decode(done.stderr).strip().rpartition("\n")[2]
-    return (said or "a trial in it failed") if done.returncode else None
+    if not done.returncode:
+        return None
+    return decode(done.stderr).strip().rpartition("\n")[2] or "a trial in it failed"
 
 
 def _refusal(cause: str, said: str = "") -> XoloError:

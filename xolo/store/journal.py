@@ -6,6 +6,7 @@ event, from which `recover` stores the run if its process was killed, or if the 
 
 import contextlib
 import datetime
+import os
 import shutil
 import threading
 import time
@@ -13,9 +14,10 @@ from typing import BinaryIO
 
 import msgspec
 from filelock import FileLock, Timeout
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from traps.key import Key
+from xolo.files.writing import reserve
 from xolo.inputs.harness import texts_of
 from xolo.model.run import FINISHED, Evidence, Run, attempt_id, partial_evidence
 from xolo.model.spec import Job, Spec
@@ -89,11 +91,14 @@ class Journal:
     def begin(self, job: Job, pointed: tuple[str, ...], key: Key) -> JournalHeader:
         spec, now = job.spec, datetime.datetime.now(datetime.UTC)
         header = JournalHeader(attempt_id(spec), spec, now, pointed, key, texts_of(job.instruction_files))
-        first_line = redacted_json(header) + b"\n"
+        # The key is Xolo's own and holds no credential. Searching it would take a tenth of a run's time.
+        rest = msgspec.json.decode(redacted_json(asdict(header) | {"key": None}))
         try:
-            self._path.write_bytes(first_line + bytes(0 if spec.scripted else _RESERVED_BYTES))
+            self._path.write_bytes(msgspec.json.encode(rest | {"key": key}) + b"\n")
             self._file = self._path.open("r+b", buffering=0)
-            self._file.seek(len(first_line))
+            self._file.seek(0, os.SEEK_END)
+            if not spec.scripted:
+                reserve(self._file, _RESERVED_BYTES)
         except OSError:
             self._delete()
             raise

@@ -33,9 +33,9 @@ def redact(data: bytes) -> bytes:
     """Without the credentials in this process's environment, or anything shaped like a credential."""
     for variable in _credential_variables(tuple(os.environ)):
         value = os.environ.get(variable, "").strip()
-        if len(value) >= _MIN_LENGTH and not os.path.lexists(value):  # SSH_KEY may only say where a key is
-            for spelling in (json.dumps(value, ensure_ascii=False)[1:-1], value):
-                data = data.replace(os.fsencode(spelling), _BLANK)
+        for spelling in _spellings(value):
+            if spelling in data and not os.path.lexists(value):  # SSH_KEY may only say where a key is
+                data = data.replace(spelling, _BLANK)
     lowered = data.lower()
     for hints, pattern in _shapes():
         if any(map(lowered.__contains__, hints)):
@@ -57,6 +57,13 @@ def redacted_json(value: object) -> bytes:
 @lru_cache(maxsize=1)
 def _credential_variables(names: tuple[str, ...]) -> list[str]:
     return [name for name in names if re.search(credential_rules().variable, name)]
+
+
+@cache
+def _spellings(secret: str) -> list[bytes]:
+    """In JSON, and as it is."""
+    spellings = dict.fromkeys((json.dumps(secret, ensure_ascii=False)[1:-1], secret))
+    return list(map(os.fsencode, spellings)) if len(secret) >= _MIN_LENGTH else []
 
 
 @cache

@@ -17,6 +17,7 @@ from xolo.model.recorder import Stop
 from xolo.model.spec import Job
 from xolo.model.transcript import Kind, Step
 from xolo.provider import client, endpoint
+from xolo.provider.credentials import require_credential
 from xolo.provider.stream import Block, Response
 from xolo.sandbox import Sandbox, require
 
@@ -33,11 +34,13 @@ class ApiAgent:
             raise InputError(
                 f"The api agent cannot run the slash command {command}. Use --agent claude-code."
             )
-        client.connect()
+        require_credential()
         require()
         return left_out
 
     def run(self, task: Task) -> None:
+        with task.recorder.clock.paused():  # the first run loads the SDK, which is not the agent's time
+            client.connect()
         if left_out := unhonoured(task.job.harness):
             task.recorder.add(Step("notice", f"The api agent does not honour {', '.join(left_out)}."))
         with Sandbox(task.workspace) as sandbox, closing(Shell(sandbox, task.recorder)) as shell:

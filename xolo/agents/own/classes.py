@@ -1,6 +1,5 @@
 """An agent that the user wrote as a Python class. It runs in Xolo's own process, with no sandbox."""
 
-import asyncio
 import functools
 import importlib
 import inspect
@@ -36,6 +35,8 @@ class ClassAgent:
         return list((check and check(job)) or ())
 
     def run(self, task: Task) -> None:
+        import asyncio  # slow to import
+
         try:
             reply = self._instance.run(task)
             reply = asyncio.run(reply) if inspect.iscoroutine(reply) else reply
