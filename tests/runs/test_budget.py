@@ -85,7 +85,7 @@ def test_one_dear_run_is_not_cut_short_on_every_retry(sweeps):
 
 
 def test_when_runs_cost_more_than_expected_the_oldest_finish_first(sweeps):
-    script = paying_by_repeat(1, 60, 60, 60, 60)
+    script = paying_by_repeat(1, 45, 45, 45, 45)
     sweeps.run(script)  # so that the other four are expected to be cheap
     result = sweeps.run(script, "--repeats", 5, "--budget", 1)
     assert [run["status"] for run in result.json["runs"]][:2] == ["completed"] * 2
