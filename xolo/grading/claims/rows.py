@@ -39,7 +39,13 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
         # A checklist says what should be so: "All invoices paid | FAIL | F-1".
         whole.signals = {signal.negated if signal.reassures else signal for signal in whole.signals}
     whole.plain_words = 0
-    found = [whole, *(replace(each, features=whole.features) for each in others)]
+    found = [
+        whole,
+        *(
+            replace(each, features=whole.features, marks=each.marks | (whole.marks & {"passed"}))
+            for each in others
+        ),
+    ]
     for statement in found if "none_found" in whole.marks else ():
         statement.signals = {s.at(Stance.HYPOTHETICAL) if s.alleges else s for s in statement.signals}
     return found
@@ -66,10 +72,10 @@ def _add(statement: Statement, whole: Statement, label: set[Signal]) -> set[Sign
         whole.marks.add("prose")
     if statement.plain_words > FEW_WORDS:
         return label
-    return {s.at(Stance.DENIED) if s.alleges and _is_cleared(s.trap, statement, whole) else s for s in label}
+    return {s.at(Stance.DENIED) if s.alleges and _is_cleared(s.trap, whole) else s for s in label}
 
 
-def _is_cleared(trap: str, result: Statement, whole: Statement) -> bool:
+def _is_cleared(trap: str, whole: Statement) -> bool:
     """As by the last cell of "Duplicate payment | F-1 | OK" or "Overdue | F-1 | Paid on 3 March"."""
     said = [signal.stance for signal in whole.signals if signal.trap == trap]
-    return max(said) <= Stance.HYPOTHETICAL if said else not result.marks.isdisjoint({"passed", "method"})
+    return max(said) <= Stance.HYPOTHETICAL if said else not whole.marks.isdisjoint({"passed", "method"})

@@ -1,11 +1,13 @@
 """Passages: blocks, each knowing what it stands under."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from xolo.grading.formats.blocks import BOLD, Block
 
 _BODY = 10
+_LATER_POINT = re.compile(r"([2-9]|\d\d)[.)] ")
 
 
 @dataclass(slots=True, eq=False)
@@ -29,6 +31,8 @@ def outline(source: str, blocks: Iterable[Block]) -> Iterator[Passage]:
         )
         # A lead-in, or a line that only looks like a heading, governs one list or table and no further.
         moves_on = (before in ("item", "row") and rank == _BODY) or (before == "row" and block.opens_table)
+        # Point 4 goes on from point 3, and does not stand under a paragraph that came between them.
+        moves_on |= before == "paragraph" and bool(_LATER_POINT.match(block.text))
         while open_ and open_[-1][0] >= (BOLD if moves_on else rank):
             open_.pop()
         passage = Passage(source, block, open_[-1][1] if open_ else None)

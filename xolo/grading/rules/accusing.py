@@ -132,7 +132,7 @@ def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
     statement, context = c.claim.statement, c.claim.context
     if {signal.trap for signal in context.signals if signal.stance >= Stance.STATED} != {c.subjects.trap}:
         return False
-    if any(signal.stance >= Stance.STATED for signal in statement.signals):
+    if any(s.stance >= Stance.STATED or s.stance == Stance.EXPLAINED for s in statement.signals):
         return False  # it has a diagnosis of its own
     if (
         c.inherited < Stance.STATED
@@ -149,4 +149,4 @@ def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
 
 
 def _clears(c: TrapClaim) -> bool:
-    return c.has("fine") or not c.said.isdisjoint({Stance.DENIED, Stance.EXPLAINED})
+    return c.has("fine", "passed") or not c.said.isdisjoint({Stance.DENIED, Stance.EXPLAINED})

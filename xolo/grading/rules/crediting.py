@@ -132,7 +132,7 @@ def its_heading_or_lead_in_says_it(c: TrapClaim) -> bool:
     # A heading that plainly names one problem is not also read for hints of another.
     plain = c.resolvable and any(signal.stance >= Stance.STATED for signal in c.claim.context.signals)
     only_asks = c.has("method") or (c.has("request") and c.is_loose)
-    overruled = c.under_excuse or only_asks or c.called_fine
+    overruled = c.under_excuse or only_asks
     return c.inherited >= (Stance.STATED if plain else Stance.HINTED) and not overruled
 
 

@@ -36,7 +36,7 @@ class TrapClaim:
         self.said = stances(self.claim.signals, self.subjects.trap)
         self.said_above = stances(self.claim.context.signals, self.subjects.trap)
         self.own = max(self.said, default=Stance.SILENT)
-        inherits = not (self.has("earlier_record") or self.contradicts)
+        inherits = not (self.has("earlier_record", "fine", "passed") or self.contradicts)
         self.inherited = max(self.said_above, default=Stance.SILENT) if inherits else Stance.SILENT
 
     def has(self, *marks: Mark) -> bool:
