@@ -67,7 +67,7 @@ def test_the_installed_wheel_runs_an_agent_that_has_its_tools_but_not_the_source
     xolo("data", "--out", "books", "--key", "keys/key.json")
     (tmp_path / "report.md").write_text("All is paid.", encoding="utf-8")
     assert xolo("grade", "report.md", "--key", "keys/key.json")["score"] == 0
-    assert len(xolo("compare", "baselines", "--seeds", "1", "--dry-run")["runs"]) == 4
+    assert len(xolo("compare", "baselines", "--seeds", "1", "--dry-run")["runs"]) == 5
     xolo("report", "--out", "page.html")
     assert "thorough" in (tmp_path / "page.html").read_text(encoding="utf-8")
 

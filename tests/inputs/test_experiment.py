@@ -91,7 +91,7 @@ def test_a_mistake_is_named(tmp_path, right, wrong, complaint):
 
 def test_the_bundled_experiments_can_be_scheduled():
     arms = {name: len(schedule_of(load_experiment(name, {})).arms) for name in bundled_experiments()}
-    assert arms == {"baselines": 4, "course": 5, "models": 3}
+    assert arms == {"baselines": 5, "course": 5, "models": 3}
 
 
 @pytest.fixture(scope="module")
