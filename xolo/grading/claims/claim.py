@@ -34,7 +34,7 @@ class Claim:
     """With those of earlier sentences about the same client."""
     context: Context = field(init=False)
     nearby: Sequence["Claim"] = ()
-    """All the claims of its passage."""
+    """The claims around it in its passage, itself among them."""
 
     @property
     def text(self) -> str:

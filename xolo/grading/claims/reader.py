@@ -16,6 +16,7 @@ from xolo.grading.text.features import Feature
 from xolo.grading.text.marks import Mark
 from xolo.grading.text.records import Records
 
+_NEARBY = 12
 _LEDGER_SHARE = 3
 """A list with an entry for one invoice in every three, or more, is a ledger and not a list of findings."""
 
@@ -59,11 +60,13 @@ class ClaimReader:
         for statement in found:
             claim = self._claim(passage, statement, topic)
             claim.marks |= marks
-            claim.context, claim.nearby = context_for(claim, previous, context), claims
+            claim.context = context_for(claim, previous, context)
             claims.append(claim)
             if not claim.has("aside") and claim.references:
                 topic = Topic(claim.references, claim.named_in, claim.features, claim.has("distant_record"))
             previous, context = claim, context_after(claim, context, outer)
+        for n, each in enumerate(claims):
+            each.nearby = claims[max(0, n - _NEARBY) : n + _NEARBY]
         is_entry = len(claims) == 1 and claim.has("short")
         if passage in self._parents:
             # A paragraph leads in by its last sentence. A heading or a bullet does so as a whole.

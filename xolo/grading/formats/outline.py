@@ -33,7 +33,7 @@ def outline(source: str, blocks: Iterable[Block]) -> Iterator[Passage]:
         moves_on = (before in ("item", "row") and rank == _BODY) or (before == "row" and block.opens_table)
         # Point 4 goes on from point 3, and does not stand under a paragraph that came between them.
         moves_on |= before == "paragraph" and bool(_LATER_POINT.match(block.text))
-        while open_ and open_[-1][0] >= (BOLD if moves_on else rank):
+        while open_ and open_[-1][0] >= (min(rank, BOLD) if moves_on else rank):
             open_.pop()
         passage = Passage(source, block, open_[-1][1] if open_ else None)
         open_.append((rank, passage))
