@@ -4,6 +4,7 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +14,9 @@ from traps.audit import ocr
 from xolo import sandbox
 from xolo.agents.claude_code import program
 from xolo.model.spec import Arm
+from xolo.provider import client
 from xolo.provider.credentials import WAYS_ON, find_credential
+from xolo.provider.failures import Failure, failure_in
 from xolo.sandbox import toolbox
 from xolo.store.runs import Store
 from xolo.text.numbers import count
@@ -76,16 +79,15 @@ def _credentials() -> str:
     if not (found := find_credential()):
         raise _NotSetUpError(f"Only `xolo run` with a model needs one. {WAYS_ON}")
 
-    import anthropic  # slow to import
-
-    from xolo.provider import client, sdk
-
-    try:
-        client.connect().models.list(limit=1, timeout=_TIMEOUT_SECONDS)  # a request that costs nothing
-    except anthropic.NotFoundError:  # a gateway may not offer the list of models
+    api = client.connect()
+    answer = api.send("GET", api.models, b"", _TIMEOUT_SECONDS)  # a request that costs nothing
+    if isinstance(answer, Failure):
+        raise XoloError(answer.detail)
+    answer.close()
+    if answer.status_code == HTTPStatus.NOT_FOUND:  # a gateway may not offer the list of models
         return f"{found.variable} is set, but this server has no free way to try it."
-    except anthropic.APIError as error:
-        raise XoloError(sdk.failure_of(error).detail) from error
+    if not answer.is_success:
+        raise XoloError(failure_in(answer).detail)
     return f"{found.variable} is accepted."
 
 

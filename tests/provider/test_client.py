@@ -1,6 +1,7 @@
 import json
 import threading
 
+import anthropic
 import httpx2
 import pytest
 
@@ -207,3 +208,25 @@ def test_a_tools_input_is_streamed_as_it_is_written(xolo, serve, agent):
 
 def test_a_call_that_was_lost_on_its_way_is_asked_for_again(play):
     assert play([Reply("Let me look.", stop_reason="tool_use"), "Done."]).texts("reply") == ["Done."]
+
+
+def test_a_request_has_the_path_and_headers_that_the_sdk_itself_sends(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "x-team: audit")
+    request = {"model": "claude-sonnet-5-6", "max_tokens": 10, "messages": []}
+    with Loopback(["One.", "Two."]) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        client.respond(request, Recorder())
+        anthropic.Anthropic().messages.create(**request)
+
+    ours, theirs = server.requests
+    assert (ours.path, ours.headers["x-team"]) == (theirs.path, "audit")
+    differing = {name for name, value in theirs.headers.items() if ours.headers.get(name) != value}
+    assert all(name.startswith(("x-stainless-", "content-length")) for name in differing)
+
+
+def test_a_gateway_keeps_its_own_path(monkeypatch):
+    with Loopback() as server:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{server.url}/anthropic")
+        assert client.connect().messages == f"{server.url}/anthropic/v1/messages"

@@ -9,18 +9,18 @@ from xolo.provider.failures import Failure, retried
 from xolo.provider.stream import Response
 
 if TYPE_CHECKING:
-    from anthropic import Anthropic
+    from xolo.provider.sdk import Connection
 
 _POLL_SECONDS = 0.25
 _LEAST_MAX_TOKENS = 2000
 
 
-def connect() -> "Anthropic":
-    """The client that every run shares. Raises InputError if there is no usable credential."""
+def connect() -> "Connection":
+    """The connection that every run shares. Raises InputError if there is no usable credential."""
     credential = require_credential()
     from xolo.provider import sdk
 
-    return sdk.client(credential, endpoint.base_url())
+    return sdk.connection(credential, endpoint.base_url())
 
 
 def respond(request: dict[str, Any], recorder: Recorder, silence: float | None = None) -> Response:

@@ -1,8 +1,12 @@
-"""All that touches the `anthropic` SDK, which takes a second or two to import."""
+"""All that touches the `anthropic` SDK, which takes a second to import.
+
+The SDK supplies the address, the headers and the HTTP client, and requests go straight through that client.
+The SDK's own `post` would add about a tenth to the CPU time of a scripted sweep, and `messages.create` more.
+"""
 
 import functools
 from contextlib import closing
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 import anthropic
 import httpx2
@@ -16,31 +20,48 @@ from xolo.provider.stream import Response
 PROGRAM = f"anthropic {anthropic.__version__}"
 
 
+class Connection(NamedTuple):
+    http: httpx2.Client
+    headers: httpx2.Headers
+    messages: httpx2.URL
+    models: httpx2.URL
+
+    def send(self, method: str, url: httpx2.URL, body: bytes, silence: float) -> httpx2.Response | Failure:
+        """The response, whatever its status. Its body is left to be read only if it succeeded."""
+        timeout = {"timeout": httpx2.Timeout(silence).as_dict()}
+        request = httpx2.Request(
+            method, url, headers=self.headers, cookies=self.http.cookies, content=body, extensions=timeout
+        )
+        try:
+            answer = self.http.send(request, stream=True)
+            if not answer.is_success:
+                answer.read()
+        except httpx2.TimeoutException:
+            return _silent()
+        except httpx2.RequestError as error:
+            return unreachable(url.host, error)
+        return answer
+
+
 @functools.lru_cache(maxsize=1)
-def client(credential: Credential, url: str) -> anthropic.Anthropic:
+def connection(credential: Credential, url: str) -> Connection:
     key, token = (credential.secret, None) if credential.is_api_key else (None, credential.secret)
-    # Retries are not left to the SDK, because they must wait with the other runs and charge for cut streams.
-    return anthropic.Anthropic(api_key=key, auth_token=token, base_url=url, max_retries=0)
+    http = anthropic.DefaultHttpxClient()
+    sdk = anthropic.Anthropic(api_key=key, auth_token=token, base_url=url, http_client=http)
+    headers = httpx2.Headers(http.headers)
+    headers.update({name: value for name, value in sdk.default_headers.items() if isinstance(value, str)})
+    return Connection(http, headers, sdk.base_url.join("v1/messages"), sdk.base_url.join("v1/models?limit=1"))
 
 
-def failure_of(error: Exception) -> Failure:
-    match error:
-        case anthropic.APIStatusError():
-            return failure_in(error.response)
-        case anthropic.APITimeoutError() | httpx2.TimeoutException():
-            return outage("The API stopped answering")
-        case anthropic.APIConnectionError():
-            return unreachable(error.request.url.host, error.__cause__)
-        case httpx2.TransportError():
-            return broken_off()
-    return outage("The API's response cannot be read", repr(error))
+def _silent() -> Failure:
+    return outage("The API stopped answering")
 
 
 class StreamReader:
     """Reads one stream, on another thread, so that a silent server cannot keep a run from stopping."""
 
-    def __init__(self, client: anthropic.Anthropic, request: dict[str, Any], silence: float) -> None:
-        self._client, self._silence = client, silence
+    def __init__(self, api: Connection, request: dict[str, Any], silence: float) -> None:
+        self._api, self._silence = api, silence
         self._body = msgspec.json.encode({**request, "stream": True})
         self.response = Response(request.get("model", ""))
         self.failure = broken_off()
@@ -48,25 +69,25 @@ class StreamReader:
 
     def run(self) -> None:
         try:
-            self._read()
+            self.failure = self._read()
+        except httpx2.TimeoutException:
+            self.failure = _silent()
+        except httpx2.TransportError:
+            self.failure = broken_off()
         except Exception as error:
-            self.failure = failure_of(error)
+            self.failure = outage("The API's response cannot be read", repr(error))
 
-    def _read(self) -> None:
-        # `messages.create` would walk and copy the whole conversation in Python at every turn.
-        stream = self._client.post(
-            "/v1/messages",
-            content=self._body,
-            cast_to=httpx2.Response,
-            options={"timeout": self._silence},
-            stream=True,
-            stream_cls=anthropic.Stream[Any],
-        )
-        answer = cast(httpx2.Response, stream)
+    def _read(self) -> Failure:
+        """Returns what to report if the response turns out not to have ended."""
+        answer = self._api.send("POST", self._api.messages, self._body, self._silence)
+        if isinstance(answer, Failure):
+            return answer
         with closing(answer):
+            if not answer.is_success:
+                return failure_in(answer)
             for _, events in with_events(answer.iter_bytes(), streamed=is_streamed(answer.headers)):
                 if not self.wanted:
-                    return
+                    break
                 for event in events:
                     self.response.add(event)
-        self.failure = unfinished(self.response.error)
+        return unfinished(self.response.error)
