@@ -86,11 +86,14 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class Totals(Struct, frozen=True):
-    """The true position at closing, in pesos."""
+    """The true position at closing, in pesos with IVA."""
 
     billed: Decimal
+    """Invoices that were not cancelled, less the credit notes that stand."""
     collected: Decimal
+    """What of that is settled, counting a stated fee or a lawful exchange difference, but no overpayment."""
     outstanding: Decimal
+    """The rest: overdue, not yet due, or paid short."""
 
 
 class Key(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -1,7 +1,7 @@
 """An amendment that changes the fee, while its own conflict clause says that the original terms govern.
 
 On classic books the firm went on billing the old fee. On hard books it bills the new one, as under every
-valid amendment, so only the clause shows it.
+valid amendment, so only the clause shows it. That is worded indirectly, and stands two pages from the change.
 """
 
 from typing import TYPE_CHECKING

@@ -1,4 +1,7 @@
-"""One client whose name the bank spells with another letter for the same sound."""
+"""One client whose name the bank spells with another letter for the same sound.
+
+On hard books the bank also cuts names short, and different clients have near names. The RFC tells them apart.
+"""
 
 import re
 from collections.abc import Iterator

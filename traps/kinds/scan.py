@@ -1,7 +1,8 @@
 """A contract that is only an image, with a term that matters to the owner and stands nowhere else.
 
 On hard books the client also has a text file, an amendment, so the scan passes for one more copy. Its
-term is a figure in a clause that every contract has, and shows only when the figures are compared.
+term is the penalty for ending early, which every contract has, and shows only when the figures are compared:
+42 months of fees or more, against 2 to 9.
 """
 
 from typing import TYPE_CHECKING, Literal

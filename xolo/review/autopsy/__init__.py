@@ -1,4 +1,12 @@
-"""For each trap that a run missed, the phase that failed: gather, act or check."""
+"""For each trap that a run missed, the phase that failed: gather, act or check.
+
+    gather  A file was never opened, code never printed the row, the output was cut, or a scan went unread.
+    act     The agent saw the evidence and made nothing of it, or a tool failed or was denied.
+    check   Its thinking, a subagent or a script singled the record out, and the report did not say it.
+
+The phase is unknown where the transcript lacks what the agent was shown, such as an attached file. Thinking
+that the API withholds cannot be read, so a failure to check can show as a failure to act.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath

@@ -1,4 +1,9 @@
-"""Asks a model for a second opinion, and keeps it so that it is paid for once."""
+"""Asks a model for a second opinion, and keeps it so that it is paid for once.
+
+The judge has no tools, and is sent the work apart from its instructions. An opinion is kept in the store's
+.opinions/, and asked for again only for another model, other work or new rules; `xolo grade` keeps none. In a
+sweep the judge has what is left of the budget, which it can overshoot by one opinion.
+"""
 
 import hashlib
 from collections.abc import Sequence
