@@ -2,12 +2,15 @@
 
 import re
 import shlex
+import shutil
+import tomllib
 from pathlib import Path
 
 import click
 import pytest
 from markdown_it import MarkdownIt
 
+from benchmarks import difficulty
 from generator import VERSION
 from tests.sessions.writing import Clock, Session
 from traps import key
@@ -33,6 +36,11 @@ def text_of(page):
 def tokens_of(page):
     blocks = MarkdownIt().parse(text_of(page))
     return [token for block in blocks for token in (block, *(block.children or ()))]
+
+
+def output_in(page):
+    """The first text that the page shows as a command's output."""
+    return next(token.content for token in tokens_of(page) if token.info == "text")
 
 
 def commands_in(page):
@@ -67,6 +75,7 @@ def reference():
 
 
 def test_the_readmes_commands_run(xolo, home, monkeypatch):
+    shutil.copytree(ROOT / "corpus/real-2/065", home / "corpus/real-2/065")
     monkeypatch.chdir(home)
     printed = {}
     for program, *typed in commands_in(README):
@@ -80,9 +89,18 @@ def test_the_readmes_commands_run(xolo, home, monkeypatch):
             result = xolo(*words)
             assert result.exit_code == 0, result.output
             printed[words[0]] = result.stdout
+    assert printed["grade"] == output_in(README)
+    assert set(output_in(ROOT / "docs/first-ten-minutes.md").splitlines()) <= {*printed["grade"].splitlines()}
     assert f"Found by the harness: 0 out of {len(TRAPS)}" in printed["score"]
     assert "report.html" in printed["report"]
     assert "20 runs" in printed["compare"]
+
+
+def test_the_figures_for_difficulty_are_those_of_the_corpus():
+    figures = difficulty.figures()
+    assert output_in(ROOT / "docs/books.md").splitlines() == figures
+    classic, hard = (line.split()[1] for line in figures)
+    assert f"{classic} of {len(TRAPS)} on classic books, and {hard} on hard" in text_of(README)
 
 
 def test_the_make_targets_exist():
@@ -124,7 +142,9 @@ def test_the_reference_is_the_commands_own_help():
     assert text_of(REFERENCE) == reference(), "Run `python -m tests.test_manual`."
 
 
-def test_the_changelog_gives_todays_formats():
+def test_the_changelog_gives_todays_version_and_formats():
+    version = tomllib.loads(text_of(ROOT / "pyproject.toml"))["project"]["version"]
+    assert f"\n## {version}\n" in text_of(CHANGELOG)
     formats = (
         f"generator {VERSION}, grader {GRADER_VERSION}, key {key.FORMAT}, stored run {run.FORMAT}, "
         f"bundle {bundle.FORMAT}, and {atif.SCHEMA}."
