@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -195,3 +196,19 @@ def test_a_run_with_a_trap_that_was_since_taken_out_is_still_told(xolo, store, m
     monkeypatch.setattr("xolo.review.autopsy.TRAPS", {})
     assert xolo("report").exit_code == 0
     assert "has no such trap" in xolo("show").stdout
+
+
+def test_the_commands_on_a_bundles_page_work_without_the_students_store(xolo, store, monkeypatch):
+    monkeypatch.setattr(page, "MAX_DETAILED_RUNS", 1)
+    runs = [stored(store, repeat=repeat) for repeat in (1, 2)]
+    xolo("export", "bundle", "--out", "Ana P.zip")
+    shutil.rmtree(store.folder)
+    codes = [each.text for each in BeautifulSoup(html(xolo, "Ana P.zip"), "lxml").select("code")]
+    commands = [code.replace("RUN", runs[0].id) for code in codes if code.startswith("xolo ")]
+    assert [xolo(*shlex.split(command)[1:]).exit_code for command in commands] == [0, 0, 0]
+
+
+def test_cost_is_not_charted_when_none_is_known_to_be_above_nothing(xolo, store):
+    stored(store, arm=SCRIPT)
+    stored(store, arm={"model": "mystery-1"})
+    assert [each.contents[0].strip() for each in parsed(xolo).select("figure h3")] == ["Score over time"]

@@ -72,7 +72,8 @@ def command(
         runs = at_least_one(store, names)
         from xolo.reporting.html.page import page_of
 
-        announce([save(page, page_of(runs, store, reveal=reveal))], as_json)
+        html = page_of(runs, store, reveal=reveal, bundle=str(bundle.folder) if bundle else "")
+        announce([save(page, html)], as_json)
     if launch:
         click.launch(str(page))
 
@@ -85,5 +86,6 @@ def _homework(
     from xolo.reporting.html.templating import render
 
     homework = homework_of(own_work(store, names), store, student, reveal=reveal)
-    html, markdown = (render(name, homework=homework) for name in ("homework.html", "homework.md"))
+    html = render("homework.html", homework=homework, from_bundle=not store.keeps_tool_calls)
+    markdown = render("homework.md", homework=homework)
     announce([save(page, html), save_derived(page.with_suffix(".md"), markdown, "homework.md")], as_json)

@@ -42,19 +42,16 @@ class Series(NamedTuple):
 
 
 def score_against_cost(arms: Sequence[Series], out_of: int) -> Markup:
-    """Arms with an unknown cost or no score are left out."""
+    """Some arm must have a cost above 0. Those with an unknown cost or no score are left out."""
     placed = [
         (arm, float(arm.summary.cost_per_run), arm.summary.score)
         for arm in arms
         if arm.summary.cost_per_run is not None and arm.summary.score is not None
     ]
     axes = _axes(out_of, "Cost of a run, in US dollars")
-    max_cost = max((cost for _, cost, _ in placed), default=0)
-    span = max_cost or 1
+    span = max(cost for _, cost, _ in placed)
     axes.set_xlim(-0.07 * span, 1.15 * span)
-    ticks = [
-        tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, span) if tick <= 1.1 * max_cost
-    ]
+    ticks = [tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, span) if tick <= 1.1 * span]
     axes.set_xticks(
         ticks,
         [rf"\${tick:,.9f}".rstrip("0").rstrip(".") if tick < 0.1 else rf"\${tick:,.2f}" for tick in ticks],

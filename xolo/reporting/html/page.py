@@ -1,5 +1,6 @@
 """The report: one self-contained page, with the scoreboard, the charts and the details of each run."""
 
+import shlex
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 
@@ -36,10 +37,12 @@ class Section(Struct, frozen=True):
     arms: list[Series]
     traps: list[str]
     differences: Sequence[Difference]
-    charts: tuple[Markup, Markup] | None
+    cost_chart: Markup | None
+    time_chart: Markup | None
 
 
-def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
+def page_of(runs: Sequence[Run], store: Store, *, reveal: bool, bundle: str = "") -> str:
+    """`bundle` is the path that the runs were read from, if any, for the commands that the page suggests."""
     groups = groups_of(runs)
     groups.sort(key=lambda group: (group.given_the_list, -_runs_by_a_model(group)))
     sections = [_section(group, charted=index < CHARTED_TABLES) for index, group in enumerate(groups)]
@@ -62,6 +65,7 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool) -> str:
         subscription=any(run.subscription for run in runs),
         graders=sorted({run.grade.version for run in runs if run.grade}),
         reveal=reveal,
+        bundle=bundle and shlex.quote(bundle),
     )
 
 
@@ -101,10 +105,12 @@ def _section(group: BoardGroup, *, charted: bool) -> Section:
     summaries = group.table().arms
     arms = [Series(number, arm, group.arms[arm.label]) for number, arm in enumerate(summaries, 1)]
     traps = list(summaries[0].traps)
-    charts = None
+    by_cost = by_time = None
     if traps and charted and sum(arm.summary.scored for arm in arms) > 1:
-        charts = score_against_cost(arms, len(traps)), score_over_time(arms, len(traps))
-    return Section(group.title, group.shared, arms, traps, _differences(group), charts)
+        by_time = score_over_time(arms, len(traps))
+        if any(arm.cost_per_run for arm in summaries):
+            by_cost = score_against_cost(arms, len(traps))
+    return Section(group.title, group.shared, arms, traps, _differences(group), by_cost, by_time)
 
 
 def _differences(group: BoardGroup) -> Sequence[Difference]:
