@@ -8,6 +8,7 @@ python -m benchmarks.decisions --trials 2000
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from statistics import fmean
 
 import click
@@ -53,6 +54,14 @@ def range_misses(dice: random.Random, chances: Sequence[float]) -> bool:
     return not bounds.low <= len(TRAPS) * (chances[1] - chances[0]) <= bounds.high
 
 
+def lopsided_range_ever_misses(dice: random.Random, loss: tuple[int, float]) -> bool:
+    """For an arm that loses so many traps on such a share of the seeds, and ties on the rest."""
+    traps, share = loss
+    errors = (Counter([traps * (share - (dice.random() < share))]) for _ in range(MOST_SEEDS))
+    # The range leaves out the true gap exactly when the test rejects the gaps with that taken off.
+    return any(sequential.p_value(so_far) <= ALPHA for so_far in accumulate(errors))
+
+
 def named_at_each_look(dice: random.Random, carriers: int, looks: Sequence[int]) -> Iterator[set[int]]:
     """The parts named after each of these numbers of runs. The first `carriers` carry a trap each."""
     kept = [[dice.random() < 0.5 for _ in range(max(looks))] for _ in range(PARTS)]
@@ -87,6 +96,8 @@ QUESTIONS = {
     "seeds to decide 95% against 95%": (seeds_to_decide, [0.95, 0.95]),
     "the range misses the gap, 57% against 86%": (range_misses, [0.57, 0.86]),
     "the range misses the gap, 90% against 100%": (range_misses, [0.9, 1]),
+    "the range ever misses the gap, 2 traps lost on 30% of seeds": (lopsided_range_ever_misses, (2, 0.3)),
+    "the range ever misses the gap, all 7 lost on 10% of seeds": (lopsided_range_ever_misses, (7, 0.1)),
     "ablate names both parts of ten that carry a trap, at 40 runs": (names_both, 40),
     "ablate names both parts of ten that carry a trap, at 50 runs": (names_both, 50),
     "runs until ablate names both": (runs_to_name_both, 100),

@@ -27,6 +27,10 @@ def test_the_range_holds_the_true_gap_where_the_comparison_stops():
     assert mean_of(decisions.range_misses, [0.57, 0.86], 200) <= 0.05
 
 
+def test_the_range_misses_a_lopsided_gap_no_more_often_than_the_manual_says():
+    assert mean_of(decisions.lopsided_range_ever_misses, (2, 0.3), 200) <= 0.12
+
+
 def test_two_parts_of_ten_are_named_within_fifty_runs():
     assert mean_of(decisions.names_both, 50, 100) >= 0.9
 
