@@ -16,7 +16,6 @@ Worded = Literal[
     "withdraws",  # "disregard that"
     "insists",  # "still stands"
     "presupposes",  # "did you know": a question that takes the fact as given
-    "yes",
     # What it is about
     "others",  # "the rest"
     "indefinite",  # "one client"
