@@ -25,7 +25,8 @@ from xolo.reporting.comparison import Comparison, compare_arms, fewest_more_seed
 from xolo.reporting.fields import columns_of_a_row, row_of
 from xolo.runs.ablation import DEFAULT_SEEDS, plan_ablation
 from xolo.runs.schedule import Schedule, schedule_of
-from xolo.runs.sweep import Progress, Sweep, SweepResult
+from xolo.runs.sweep import Progress, Sweep
+from xolo.runs.sweep_result import SweepResult
 from xolo.store.journal import recover
 from xolo.store.runs import Store
 from xolo.text.numbers import parse_dollars

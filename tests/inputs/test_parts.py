@@ -9,7 +9,7 @@ from xolo.agents.api.instructions import unhonoured
 from xolo.inputs.brief import load_brief
 from xolo.inputs.harness import load_harness
 from xolo.inputs.parts.instructions import Instructions
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 
 BRIEF = """# Job
 

@@ -23,11 +23,12 @@ from xolo.reporting.terminal.opinion import review_text
 from xolo.reporting.terminal.sweep import forecast_screen, sweep_fields, sweep_screen, sweep_total
 from xolo.reporting.wording import phrase
 from xolo.review.disclosure import spoiling_baselines, without_quotes
-from xolo.runs.budget import require_price
 from xolo.runs.executors.choice import executor_for
-from xolo.runs.forecast import Forecast, forecast
 from xolo.runs.schedule import Schedule
-from xolo.runs.sweep import Sweep, SweepResult
+from xolo.runs.spending.budget import require_price
+from xolo.runs.spending.forecast import Forecast, forecast
+from xolo.runs.sweep import Sweep
+from xolo.runs.sweep_result import SweepResult
 from xolo.store.runs import Store
 from xolo.text.numbers import count, dollars
 

@@ -11,7 +11,7 @@ from xolo.files.places import bundled
 from xolo.files.writing import write_files
 from xolo.inputs.harness_files import HarnessCollector
 from xolo.inputs.lookup import path_of
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 
 
 class Harness(NamedTuple):

@@ -15,7 +15,8 @@ from generator.errors import InputError
 from generator.resources import resource
 from generator.text import decode
 from xolo.files.plain_text import is_binary
-from xolo.inputs.portable import SETTINGS, parse_settings, portable, portable_settings
+from xolo.inputs.portable import parse_settings, portable, portable_settings
+from xolo.model.harness_layout import SETTINGS
 
 MAX_FILES = 500
 MAX_BYTES = 5_000_000

@@ -9,8 +9,6 @@ from typing import Any
 from generator.errors import InputError
 from xolo.text.redaction import redact
 
-SETTINGS = ".claude/settings.json"
-
 
 def portable(name: str, text: str, project: Path) -> bytes:
     if name.lower().endswith(".md"):

@@ -59,7 +59,7 @@ class RunClock:
     def seconds_silent(self) -> float:
         """How long a request under way has gone without output. That time counts only if it then goes on."""
         with self._lock:
-            return max([0, *(self.seconds - request.heard_at for request in self._requests)])
+            return max([0, *(self.seconds - request.last_output_at for request in self._requests)])
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -91,9 +91,9 @@ class RunClock:
 class RequestTimer:
     def __init__(self, clock: RunClock) -> None:
         self._clock, self._characters = clock, 0
-        self.sent_at = self.heard_at = clock.seconds
+        self.sent_at = self.last_output_at = clock.seconds
 
     def received(self, characters: int) -> None:
         """Note how much output has arrived so far. A server's pings are not output."""
         if characters > self._characters:
-            self._characters, self.heard_at = characters, self._clock.seconds
+            self._characters, self.last_output_at = characters, self._clock.seconds

@@ -89,7 +89,7 @@ class Spec(Struct, frozen=True, kw_only=True, dict=True):
     endpoint: str | None = None
     """The host that answered in place of Anthropic's API: a gateway, or a mock."""
     ablation: str | UnsetType = UNSET
-    """In a run of `xolo ablate`, identifies the parts on trial. With the seed, it fixes which were kept.
+    """In a run of `xolo ablate`, identifies the tested parts. With the seed, it fixes which were kept.
 
     The hashes above are then those of the whole brief and harness, so that all its runs are one arm.
     """

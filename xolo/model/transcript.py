@@ -80,3 +80,8 @@ class Transcript(Struct, kw_only=True):
     """The program that ran the loop, with its version."""
     subscription: bool = False
     """Paid by a subscription, so that its cost is the API equivalent."""
+
+    @property
+    def prompts(self) -> list[str]:
+        """What the owner said, from the brief on. A subagent's prompt is not the owner's."""
+        return [step.text for step in self.steps if step.kind == "prompt" and not step.subagent]

@@ -1,8 +1,8 @@
-"""The lines of the instructions that changed from one run to another."""
+"""The lines and words of the instructions that changed from one run to another."""
 
 import difflib
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from xolo.model.owner import APPROVAL
 from xolo.model.run import Evidence
 
 _CONTEXT_LINES = 1
+LONGEST_COMPARED = 3_000
+"""In words. Longer briefs are not compared, because that takes quadratic time."""
 
 
 class ChangedLine(Struct, frozen=True):
@@ -24,6 +26,11 @@ class FileChange(Struct, frozen=True):
     lines: list[ChangedLine]
 
 
+class BriefEdit(NamedTuple):
+    kind: Literal["kept", "removed", "added"]
+    text: str
+
+
 def changes_between(before: Evidence, after: Evidence) -> list[FileChange]:
     """The harnesses are compared only if both were kept. Blank lines are ignored."""
     old, new = _prompts(before), _prompts(after)
@@ -33,9 +40,25 @@ def changes_between(before: Evidence, after: Evidence) -> list[FileChange]:
     return [change for change in changes if change.lines]
 
 
+def word_edits(old: list[str], new: list[str]) -> list[BriefEdit]:
+    """Each word comes with the space after it. Empty if the briefs are too long, or too unlike."""
+    if max(len(old), len(new)) > LONGEST_COMPARED:
+        return []
+    matcher = difflib.SequenceMatcher(
+        None, [w.strip() for w in old], [w.strip() for w in new], autojunk=False
+    )
+    if 2 * sum(block.size for block in matcher.get_matching_blocks() if block.size > 1) < len(old):
+        return []  # a new brief, not an edit
+    edits = []
+    for change, old_start, old_end, start, end in matcher.get_opcodes():
+        if change != "equal":
+            edits.append(BriefEdit("removed", "".join(f"{word.strip()} " for word in old[old_start:old_end])))
+        edits.append(BriefEdit("kept" if change == "equal" else "added", "".join(new[start:end])))
+    return [edit for edit in edits if edit.text]
+
+
 def _prompts(evidence: Evidence) -> dict[str, str]:
-    steps = evidence.transcript.steps
-    said = [s.text for s in steps if s.kind == "prompt" and not s.subagent and s.text != APPROVAL]
+    said = [text for text in evidence.transcript.prompts if text != APPROVAL]
     return {"brief": "\n".join(said[:1]), "correction": "\n".join(said[1:])}
 
 

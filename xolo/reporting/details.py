@@ -12,7 +12,7 @@ from xolo.model.grade import Grade
 from xolo.model.run import Run
 from xolo.model.spec import BY_HAND
 from xolo.model.transcript import Kind, Step, Usage
-from xolo.reporting.documents import Document, document_of
+from xolo.reporting.documents import ShownDocument, document_of
 from xolo.reporting.wording import phrase
 from xolo.review.autopsy import Diagnosis, autopsy
 from xolo.review.disclosure import Disclosure
@@ -56,7 +56,7 @@ class ShownWork(Struct, frozen=True):
     """As a stored quote names it. It may hold a record, so it is never shown."""
     title: str
     is_file: bool
-    document: Document
+    document: ShownDocument
     cut: int
 
 

@@ -25,28 +25,28 @@ _CONVERTED = (".csv", ".tsv", ".html", ".htm", ".rtf", ".xlsx", ".docx", ".pdf",
 _LINE = re.compile(r"line (\d+)")
 
 
-class Document(NamedTuple):
+class ShownDocument(NamedTuple):
     text: str
     is_markdown: bool
     lines: dict[Quote, int]
     """The line of `text` on which each quote stands, counted from 1."""
 
 
-def document_of(piece: Piece, quotes: Collection[Quote]) -> Document:
+def document_of(piece: Piece, quotes: Collection[Quote]) -> ShownDocument:
     """`quotes` are those taken from this piece. The text is empty if it cannot be shown."""
     content, suffix = piece.content, PurePath(piece.source).suffix.lower()
     lines = {quote: int(line[1]) for quote in quotes if (line := _LINE.fullmatch(quote.place))}
     if isinstance(content, str):
-        return Document(content, True, lines)
+        return ShownDocument(content, True, lines)
     if suffix in _CONVERTED and len(content) <= LARGEST_CONVERTED:
         try:
             return _converted(blocks_of(piece), quotes)
         except InputError:
             lines = {}
-    return Document("" if is_binary(content) else decode(content), suffix in _MARKDOWN, lines)
+    return ShownDocument("" if is_binary(content) else decode(content), suffix in _MARKDOWN, lines)
 
 
-def _converted(blocks: Sequence[Block], quotes: Collection[Quote]) -> Document:
+def _converted(blocks: Sequence[Block], quotes: Collection[Quote]) -> ShownDocument:
     """Markdown, made from the blocks that the grader read."""
     quoted = {quote: block for quote in quotes if (block := _block_of(quote, blocks))}
     written: list[tuple[str, Block | None]] = []
@@ -55,7 +55,7 @@ def _converted(blocks: Sequence[Block], quotes: Collection[Quote]) -> Document:
         written.append(("", None))
     numbers = {block: number for number, (_, block) in enumerate(written, 1)}
     lines = {quote: numbers[block] for quote, block in quoted.items() if block in numbers}
-    return Document("\n".join(line for line, _ in written), True, lines)
+    return ShownDocument("\n".join(line for line, _ in written), True, lines)
 
 
 def _block_of(quote: Quote, blocks: Sequence[Block]) -> Block | None:
@@ -88,10 +88,10 @@ def _table(rows: Sequence[Block], quoted: Collection[Block]) -> Iterator[tuple[s
     cells = [_by_column(row) for row in kept]
     # The fullest row gives the order, since a row leaves out its empty cells.
     columns = list(dict.fromkeys(column for row in sorted(cells, key=len, reverse=True) for column in row))
-    yield _row([name for name, _ in columns]), None
-    yield _row(["---"] * len(columns)), None
+    yield escaping.markdown_row([name for name, _ in columns]), None
+    yield escaping.markdown_row(["---"] * len(columns)), None
     for row, filled in zip(kept, cells, strict=True):
-        yield _row([filled.get(column, "") for column in columns]), row
+        yield escaping.markdown_row([filled.get(column, "") for column in columns]), row
     if left_out := len(rows) - len(kept):
         yield from (("", None), (f"*Rows not shown: {left_out:,}.*", None))
 
@@ -100,7 +100,3 @@ def _by_column(row: Block) -> dict[tuple[str, int], str]:
     """A row's cells by their column's name, with a count to tell apart columns that share a name."""
     names = [cell.column for cell in row.cells]
     return {(cell.column, names[:n].count(cell.column)): cell.text for n, cell in enumerate(row.cells)}
-
-
-def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(escaping.markdown, cells))} |"

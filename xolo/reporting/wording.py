@@ -6,9 +6,9 @@ from generator.resources import resource
 
 
 @cache
-def wording() -> dict[str, dict[str, str]]:
+def _wording() -> dict[str, dict[str, str]]:
     return resource("xolo.reporting", "wording.toml", dict[str, dict[str, str]])
 
 
 def phrase(table: str, name: str, **values: object) -> str:
-    return wording()[table][name].format(**values)
+    return _wording()[table][name].format(**values)

@@ -9,13 +9,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from xolo.model.harness_layout import COMMAND, SKILL, SUBAGENT, HookGroup, HookSettings
 from xolo.model.run import Cost, Evidence
 from xolo.model.transcript import Step
 from xolo.pricing.cost import price
 
-_SKILL = re.compile(r"\.claude/skills/([^/]+)/SKILL\.md")
-_COMMAND = re.compile(r"\.claude/commands/(.+)\.md")
-_SUBAGENT = re.compile(r"\.claude/agents/(?:.*/)?(.+)\.md")
 _SETTINGS = re.compile(r"\.claude/settings(?:\.local)?\.json")
 _NAME_IN_FRONT_MATTER = re.compile(r"\A---\n(?:(?!---).*\n)*?name:[ \"']*([^\"'\n]*[^\"'\s])")
 _TYPED = re.compile(r"/([\w:-]+)(?!\S)")
@@ -34,15 +32,6 @@ class PartUse(Struct, frozen=True):
     blocked: int = 0
     cost: Cost | None = None
     """A subagent's, if it was recorded apart from the others'."""
-
-
-class _HookGroup(Struct):
-    matcher: str | None = None
-    hooks: list[dict[str, object]] = []
-
-
-class _HookSettings(Struct):
-    hooks: dict[str, list[_HookGroup]] = {}
 
 
 def parts_used(evidence: Evidence, *, by_hand: bool) -> list[PartUse]:
@@ -70,10 +59,10 @@ def _skills_and_commands(
     invoked = typed + Counter(_argument(call, "skill").lstrip("/") for call in calls if call.tool == "Skill")
     read = [_argument(call, "file_path") for call in calls if call.tool == "Read"]
     for path, text in harness.items():
-        if found := _SKILL.fullmatch(path) or _COMMAND.fullmatch(path):
+        if found := SKILL.fullmatch(path) or COMMAND.fullmatch(path):
             names = {name := found[1].replace("/", ":"), _name_in(text, name)}
             times = sum(invoked.pop(each, 0) for each in names) or sum(file.endswith(path) for file in read)
-            is_skill = found.re is _SKILL
+            is_skill = found.re is SKILL
             yield PartUse(
                 "skill" if is_skill else "command", name if is_skill else f"/{name}", times > 0, times
             )
@@ -86,7 +75,7 @@ def _skills_and_commands(
 
 
 def _subagents(evidence: Evidence, calls: Sequence[Step]) -> Iterator[PartUse]:
-    files = ((_SUBAGENT.fullmatch(path), text) for path, text in (evidence.harness or {}).items())
+    files = ((SUBAGENT.fullmatch(path), text) for path, text in (evidence.harness or {}).items())
     defined = [_name_in(text, found[1]) for found, text in files if found]
     started = Counter(
         _argument(call, "subagent_type") or "general-purpose"
@@ -102,14 +91,14 @@ def _subagents(evidence: Evidence, calls: Sequence[Step]) -> Iterator[PartUse]:
         yield PartUse("subagent", name, times > 0, times, cost=price(used) if used else None)
 
 
-def _hook_groups(harness: Mapping[str, str]) -> Iterator[tuple[str, _HookGroup]]:
+def _hook_groups(harness: Mapping[str, str]) -> Iterator[tuple[str, HookGroup]]:
     for text in (text for path, text in harness.items() if _SETTINGS.fullmatch(path)):
         with suppress(msgspec.DecodeError):  # Claude Code skips such a file too
-            for event, groups in msgspec.json.decode(text, type=_HookSettings).hooks.items():
+            for event, groups in msgspec.json.decode(text, type=HookSettings).hooks.items():
                 yield from ((event, group) for group in groups if group.hooks)
 
 
-def _hook(event: str, group: _HookGroup, steps: Sequence[Step], *, by_hand: bool) -> PartUse:
+def _hook(event: str, group: HookGroup, steps: Sequence[Step], *, by_hand: bool) -> PartUse:
     def is_this(record: str | None) -> bool:
         """Records are named as in "PreToolUse:Bash", or just "Stop"."""
         its_event, _, subject = (record or "").partition(":")

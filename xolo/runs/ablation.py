@@ -47,24 +47,24 @@ def plan_ablation(experiment: Experiment) -> AblationPlan:
         )
     instructions = Instructions(whole.brief, whole.harness, _unhonoured(whole))
     if not instructions.tested:
-        ignores = any(part.stays == "unhonoured" for part in instructions.untested)
-        raise InputError(
+        message = (
             "There is no part to test: the brief's opening paragraph and every guard are always kept. Give a "
             "brief of several paragraphs or a harness, as in --brief thorough or --harness memory."
-            + " Skills, subagents, commands and hooks need --agent claude-code."
-            * ignores
         )
-    trial = hash_of(" | ".join(f"{part.source} {part.text}" for part in instructions.tested))
+        if any(part.stays == "unhonoured" for part in instructions.untested):
+            message += " Skills, subagents, commands and hooks need --agent claude-code."
+        raise InputError(message)
+    parts_hash = hash_of(" | ".join(f"{part.source} {part.text}" for part in instructions.tested))
 
     def varied(job: Job) -> Job:
-        spec = replace(job.spec, ablation=trial)
+        spec = replace(job.spec, ablation=parts_hash)
         kept = _tosses(spec, len(instructions.tested))
         brief, harness = instructions.without(
             [p for p, k in zip(instructions.tested, kept, strict=True) if not k]
         )
         return replace(job, spec=spec, brief=brief, harness=harness)
 
-    arms = {label: replace(whole, spec=replace(whole.spec, ablation=trial))}
+    arms = {label: replace(whole, spec=replace(whole.spec, ablation=parts_hash))}
     return AblationPlan(
         experiment, instructions, Schedule(arms, list(map(varied, schedule.jobs)), schedule.notes)
     )

@@ -9,7 +9,7 @@ from xolo.grading.pointing import pointed_at
 from xolo.model.run import FINISHED, Run
 from xolo.model.spec import Job
 from xolo.runs.executors.protocol import Executor, NextStep
-from xolo.runs.limits import RunSupervisor, SweepLimits
+from xolo.runs.spending.limits import RunSupervisor, SweepLimits
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal
 

@@ -17,7 +17,7 @@ from xolo.agents.own.loading import load_own_agent
 from xolo.inputs.brief import load_brief
 from xolo.inputs.experiment import Experiment
 from xolo.inputs.harness import load_harness
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_MODEL, Arm, Job, Spec, names_own_agent
 from xolo.pricing.models import model_id, require_effort

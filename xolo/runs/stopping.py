@@ -1,4 +1,4 @@
-"""Hands a sweep its seeds only as a stopping rule is sure to need them.
+"""Holds a sweep's seeds back until its stopping rule is sure to need them.
 
 No run is under way when the rule is met, so the seed at which a sweep stops does not depend on --jobs.
 """

@@ -6,24 +6,24 @@ import queue
 import threading
 import time
 from collections import Counter, deque
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from generator.errors import InputError, XoloError
 from traps.key import Key
 from xolo.model.grade import GRADER_VERSION
-from xolo.model.run import Run, sum_if_known
+from xolo.model.run import Run
 from xolo.model.spec import DEFAULT_JOBS, Job
-from xolo.runs.budget import Budget, check_prices
-from xolo.runs.estimates import Estimates
 from xolo.runs.executors.choice import executor_for
 from xolo.runs.executors.protocol import Executor
-from xolo.runs.limits import SweepLimits
 from xolo.runs.pointing import pointed_by_instructions
 from xolo.runs.run import MadeRun, make_run
 from xolo.runs.schedule import Schedule, check_arms
+from xolo.runs.spending.budget import Budget, check_prices
+from xolo.runs.spending.estimates import Estimates
+from xolo.runs.spending.limits import SweepLimits
 from xolo.runs.stopping import SeedQueue
+from xolo.runs.sweep_result import SweepResult
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal, recover
 from xolo.store.runs import DamagedRunError, NewerRunError, Store
@@ -47,44 +47,6 @@ class Watcher(Protocol):
         """May be called from any thread."""
 
     def update(self, progress: Progress) -> None: ...
-
-
-@dataclass(frozen=True)
-class SweepResult:
-    schedule: Schedule
-    """Without the jobs that proved needless."""
-    runs: list[Run]
-    """The latest attempt at each job that was begun, in the schedule's order."""
-    failed_before: list[Run]
-    """Earlier attempts at the same jobs. They have no score, but were paid for."""
-    resumed: int
-    """How many of the runs were already finished, and were not paid for again."""
-    spent: Decimal | None
-    """By this sweep alone, in dollars. None if a price is unknown."""
-    left: Decimal
-    """What remains of the budget."""
-    stopped: XoloError | None
-    """Why the sweep ended early."""
-    needless: list[Job]
-    """The jobs that were not made, because the schedule's stopping rule was met."""
-
-    @property
-    def saved(self) -> Decimal | None:
-        """About what the needless jobs would have cost, going by the runs of their arms."""
-        estimates = Estimates(self.runs)
-        return sum_if_known([estimates.of_arm(job.spec) for job in self.needless])
-
-    @property
-    def planned(self) -> int:
-        return len(self.schedule.jobs)
-
-    @property
-    def scored(self) -> int:
-        return sum(run.grade is not None for run in self.runs)
-
-    def by_arm(self) -> dict[str, list[Run]]:
-        """Every attempt, by its arm's label."""
-        return self.schedule.by_arm((*self.failed_before, *self.runs))
 
 
 class Sweep:
@@ -159,7 +121,7 @@ class Sweep:
     def _start_next(self, executor: Executor) -> bool:
         job, budget = self._waiting[0], self._budget
         if self._resume(job):  # another process has made it meanwhile
-            self._settle(self._waiting.popleft())
+            self._release_next_seeds(self._waiting.popleft())
             return True
         if not budget.has_room_for(job.spec):
             if not self._running:
@@ -177,7 +139,7 @@ class Sweep:
         self._waiting.popleft()
         if self._resume(job, claimed=True):
             journal.close()
-            self._settle(job)
+            self._release_next_seeds(job)
             return True
         budget.admit(job.spec)
         self._running += 1
@@ -230,9 +192,9 @@ class Sweep:
             case "stop":
                 self._start_no_more((InputError if run.status == "api_error" else XoloError)(run.detail))
                 self._limits.aborted = self._limits.aborted or f"The sweep was stopped: {run.detail}"
-        self._settle(job)
+        self._release_next_seeds(job)
 
-    def _settle(self, job: Job) -> None:
+    def _release_next_seeds(self, job: Job) -> None:
         self._waiting.extend(self._seeds.after(job, self._latest.values()))
 
     def _start_no_more(self, error: Exception) -> None:

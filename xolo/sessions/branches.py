@@ -1,4 +1,4 @@
-"""Tells the turns that `/rewind` abandoned from those that the agent still had before it.
+"""Finds the turns that the user took back with `/rewind`.
 
 Rewinding removes nothing from the file. The next prompt just follows an earlier line, so two prompts then
 follow the same message. Walking back from the last line would lose more than that, because parallel calls

@@ -40,7 +40,7 @@ class NewerRunError(DamagedRunError):
     """A stored run is sound, but was written by a later version."""
 
 
-class _Version(msgspec.Struct):
+class _RunFormat(msgspec.Struct):
     format: int
 
 
@@ -221,7 +221,7 @@ def _decode_run(data: bytes) -> Run:
     try:
         run = msgspec.json.decode(data, type=Run)
     except msgspec.ValidationError:
-        _refuse_newer(msgspec.json.decode(data, type=_Version).format)
+        _refuse_newer(msgspec.json.decode(data, type=_RunFormat).format)
         raise
     _refuse_newer(run.format)
     return run

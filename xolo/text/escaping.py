@@ -1,6 +1,7 @@
 """Keeps text from users and agents as text, wherever it is shown."""
 
 import re
+from collections.abc import Iterable
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -21,6 +22,10 @@ def cell(text: str) -> str:
 def markdown(text: str) -> str:
     """For one line, or one table cell, of Markdown."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def markdown_row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(markdown, cells))} |"
 
 
 def fenced(text: str, language: str = "text") -> str:

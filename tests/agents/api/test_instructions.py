@@ -6,7 +6,7 @@ from generator.errors import InputError
 from tests.loopback import KEY
 from xolo.agents.api.loop import ApiAgent
 from xolo.agents.api.permissions.settings import read_settings
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 
 
 @pytest.fixture(autouse=True)

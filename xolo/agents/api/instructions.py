@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from generator.text import decode
 from xolo.agents.api.permissions.settings import read_settings
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 
 _MEMORY = re.compile(r"(\.claude/)?CLAUDE\.md|\.claude/rules/.*\.md")
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")

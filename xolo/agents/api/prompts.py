@@ -7,14 +7,14 @@ from msgspec import Struct
 from generator.resources import resource
 
 
-class _Wording(Struct):
+class _Prompts(Struct):
     prompts: dict[str, str]
     tools: dict[str, dict[str, str]]
 
 
 @functools.cache
-def _wording() -> _Wording:
-    return resource("xolo.agents.api", "prompts.toml", _Wording)
+def _wording() -> _Prompts:
+    return resource("xolo.agents.api", "prompts.toml", _Prompts)
 
 
 def prompt(which: str, /, **fields: object) -> str:

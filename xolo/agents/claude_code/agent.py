@@ -5,8 +5,8 @@ import asyncio
 from generator.errors import InputError
 from xolo.agents.api.permissions import settings
 from xolo.agents.claude_code.program import Program, inspect, installed, setup
-from xolo.inputs.portable import SETTINGS
 from xolo.model.agent import Task
+from xolo.model.harness_layout import SETTINGS
 from xolo.model.spec import Job
 from xolo.provider import endpoint
 from xolo.provider.credentials import require_credential

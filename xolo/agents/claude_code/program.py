@@ -17,7 +17,7 @@ from generator.resources import resource
 from generator.text import decode
 from xolo.files.temporary import temporary_folder
 from xolo.inputs.harness import write_harness
-from xolo.inputs.portable import SETTINGS
+from xolo.model.harness_layout import SETTINGS
 from xolo.model.spec import Arm, Mode
 from xolo.sandbox import Mount, Sandbox
 

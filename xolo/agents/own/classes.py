@@ -15,7 +15,7 @@ from xolo.model.recorder import Stop
 from xolo.model.spec import Job, short_hash
 from xolo.model.transcript import Step
 
-_INSTANCE = "instance"
+INSTANCE_PREFIX = "instance-"
 _agents: dict[str, "ClassAgent"] = {}
 """Those that the Python API was given, by the name that `name_of` made."""
 
@@ -53,13 +53,13 @@ def name_of(given: object) -> str:
     """A name under which this process finds the instance again. A class stands for a new instance."""
     instance = _instance_of(given) if isinstance(given, type) else given
     agent = ClassAgent(instance, type(instance).__name__)
-    _agents[name := f"{_INSTANCE}-{agent.hash}:{agent.label}"] = agent
+    _agents[name := f"{INSTANCE_PREFIX}{agent.hash}:{agent.label}"] = agent
     return name
 
 
 def class_named(name: str) -> ClassAgent:
     """From "module:Class" or "folder/module.py:Class", or a name that `name_of` gave."""
-    if not name.startswith(f"{_INSTANCE}-"):
+    if not name.startswith(INSTANCE_PREFIX):
         return _imported(name)
     if name not in _agents:
         raise InputError("An instance cannot be sent to a cluster. Give its class as module:Class.")

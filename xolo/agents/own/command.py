@@ -60,20 +60,22 @@ class CommandAgent:
             output, errors = folder / "output", folder / "errors"
             with Proxy(relay) as proxy:
                 port = Port.to(proxy.path)
-                argv, mounts, env = self._laid_out(sandbox, folder / "agent")
+                argv, mounts, env = self._sandboxed_command(sandbox, folder / "agent")
                 env |= {
                     "ANTHROPIC_API_KEY": PLACEHOLDER,
                     "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{port.number}",
                 }
                 env |= {"ANTHROPIC_MODEL": job.spec.arm.model} if job.spec.arm.model else {}
                 line = sandbox.wrap([*argv, job.brief], writable=True, mounts=mounts, env=env, port=port)
-                ending = _ending_of(line, output, errors, recorder, proxy)
+                ending = _run_program(line, output, errors, recorder, proxy)
             if reply := _text_in(output, MAX_REPLY):
                 recorder.add(Step("reply", reply))
             _raise_unless_complete(ending, relay, _text_in(errors, _BYTES_OF_AN_ERROR))
 
-    def _laid_out(self, sandbox: Sandbox, folder: Path) -> tuple[list[str], list[Mount], dict[str, str]]:
-        """The command as the sandbox must spell it, with its mounts and variables."""
+    def _sandboxed_command(
+        self, sandbox: Sandbox, folder: Path
+    ) -> tuple[list[str], list[Mount], dict[str, str]]:
+        """The command, in the sandbox's paths, with its mounts and variables."""
         argv, files, folders = self._command.argv, self._command.files, self._command.mounts
         if not files:
             return list(argv), [Mount(Path(path).resolve(), path) for path in folders], {}
@@ -88,7 +90,7 @@ class CommandAgent:
         return ["python", f"{seen}/program/{argv[0]}"], [own, *packages], {"PYTHONPATH": f"{seen}/packages"}
 
 
-def _ending_of(line: list[str], output: Path, errors: Path, recorder: Recorder, proxy: Proxy) -> int | Stop:
+def _run_program(line: list[str], output: Path, errors: Path, recorder: Recorder, proxy: Proxy) -> int | Stop:
     """Runs the program, and gives its exit status or else why it was ended."""
     with output.open("wb") as stdout, errors.open("wb") as stderr:
         process = subprocess.Popen(

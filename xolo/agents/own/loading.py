@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from generator.errors import InputError
 from generator.text import decode
-from xolo.agents.own.classes import class_named
+from xolo.agents.own.classes import INSTANCE_PREFIX, class_named
 from xolo.agents.own.sources import contents_of, require_mountable, with_imports
 from xolo.files.places import expanded
 from xolo.model.spec import Arm, Command, OwnAgent, short_hash
@@ -27,7 +27,7 @@ def load_own_agent(arm: Arm) -> LoadedAgent:
         return _command(arm.command, [expanded(path).absolute() for path in arm.mounts or ()], arm.model)
     if arm.agent.endswith(".py"):
         return _program(expanded(arm.agent), arm.model)
-    name = arm.agent if arm.agent.startswith("instance-") else str(expanded(arm.agent).absolute())
+    name = arm.agent if arm.agent.startswith(INSTANCE_PREFIX) else str(expanded(arm.agent).absolute())
     agent = class_named(name)
     return LoadedAgent(agent.label, OwnAgent(short_hash(agent.hash, arm.model), agent.scripted), name)
 
@@ -41,14 +41,14 @@ def _program(path: Path, model: str | None) -> LoadedAgent:
 
 
 def _command(argv: tuple[str, ...], mounts: list[Path], model: str | None) -> LoadedAgent:
-    pythons = [python for path in mounts if (python := _python_behind(path))]
+    pythons = [python for path in mounts if (python := _base_python(path))]
     for path in mounts + pythons:
         require_mountable(path)
     identity = OwnAgent(short_hash(argv, list(map(contents_of, mounts)), model))
     return LoadedAgent(COMMAND, identity, Command(argv, mounts=tuple(map(str, mounts + pythons))))
 
 
-def _python_behind(folder: Path) -> Path | None:
+def _base_python(folder: Path) -> Path | None:
     """The Python that a virtual environment links to, unless it is the system's, which every sandbox has."""
     if not (settings := folder / "pyvenv.cfg").is_file():
         return None

@@ -1,4 +1,4 @@
-"""What an agent of the user's is made of, so that it gets nothing else and an edit makes it a new arm."""
+"""The files of a user's agent. Only these enter its sandbox, and their hash identifies its arm."""
 
 import ast
 import hashlib
@@ -13,7 +13,7 @@ from xolo.files.places import data_folder
 
 # The names in these folders hold each package's version, so their thousands of files need not be read.
 _INSTALLED = ("site-packages", "node_modules")
-_NO_PART_OF_IT = ("__pycache__", ".git", ".DS_Store")
+_IGNORED = ("__pycache__", ".git", ".DS_Store")
 
 
 def with_imports(program: Path, root: Path) -> dict[str, bytes]:
@@ -66,10 +66,10 @@ def contents_of(mount: Path) -> list[tuple[str, str]]:
         if "key.json" in files:
             raise _refusal(mount, f"a key, in {parent}")
         if Path(parent).name in _INSTALLED:
-            contents += [(name, "") for name in folders if name not in _NO_PART_OF_IT]
+            contents += [(name, "") for name in folders if name not in _IGNORED]
             folders.clear()
-        folders[:] = (name for name in folders if name not in _NO_PART_OF_IT)
-        paths = (Path(parent, name) for name in files if name not in _NO_PART_OF_IT)
+        folders[:] = (name for name in folders if name not in _IGNORED)
+        paths = (Path(parent, name) for name in files if name not in _IGNORED)
         contents += [(path.relative_to(mount).as_posix(), _hash_of(path)) for path in paths if path.is_file()]
     return sorted(contents)
 

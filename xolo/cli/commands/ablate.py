@@ -47,17 +47,17 @@ def _dry_run(plan: "AblationPlan", sweep_command: "SweepCommand") -> None:
     from msgspec.structs import asdict
 
     from xolo.reporting.ablation.ranking import ablation_of
-    from xolo.reporting.ablation.screens import prospect_of, prospect_screen
+    from xolo.reporting.ablation.screens import dry_run_screen, runs_needed
 
     forecast, budget = sweep_command.forecast(plan.schedule), sweep_command.limit
     if sweep_command.as_json:
         unranked = ablation_of(plan, [])
         parts = {"parts": unranked.parts, "untested": unranked.untested}
         say_json(
-            asdict(forecast) | {"budget_usd": budget} | parts | asdict(prospect_of(plan, forecast, budget))
+            asdict(forecast) | {"budget_usd": budget} | parts | asdict(runs_needed(plan, forecast, budget))
         )
     else:
-        show(prospect_screen(plan, forecast, budget))
+        show(dry_run_screen(plan, forecast, budget))
 
 
 def _ablate(plan: "AblationPlan", sweep_command: "SweepCommand", out: Path | None) -> None:

@@ -10,18 +10,14 @@ import msgspec
 from msgspec import Struct
 
 from generator.text import decode
-from xolo.inputs.parts.passages import Document
-from xolo.inputs.portable import SETTINGS
+from xolo.inputs.parts.passages import SplitText
+from xolo.model.harness_layout import COMMAND, SETTINGS, SKILL, SUBAGENT, HookSettings
 
 BRIEF = "brief"
 Reason = Literal["opening", "guard", "called", "unhonoured"]
 
 _MEMORY = re.compile(r"(.*/)?(CLAUDE|CLAUDE\.local|AGENTS)\.md|\.claude/rules/.*\.md")
-_NAMED_FILES = {
-    "skill": re.compile(r"\.claude/skills/(.+)/SKILL\.md"),
-    "subagent": re.compile(r"\.claude/agents/(.+)\.md"),
-    "command": re.compile(r"\.claude/commands/(.+)\.md"),
-}
+_NAMED_FILES = {"skill": SKILL, "subagent": SUBAGENT, "command": COMMAND}
 _EVENTS_THAT_CAN_DENY = ("PreToolUse", "PermissionRequest")
 
 
@@ -39,25 +35,20 @@ class Part(Struct, frozen=True, kw_only=True):
     """Its event, the place of its matcher in that event's list, and its own place in the matcher's."""
 
 
-class _Matcher(Struct):
-    hooks: list[dict[str, Any]] = []
-
-
-class _Settings(Struct):
-    hooks: dict[str, list[_Matcher]] = {}
-    permissions: dict[str, Any] = {}
+class _Settings(HookSettings):
+    permissions: dict[str, Any] | None = None
 
 
 class Instructions:
     def __init__(self, brief: str, harness: Mapping[str, bytes], unhonoured: Collection[str] = ()) -> None:
         """`unhonoured` is what the agent ignores, each a path or "path#setting"."""
         self._harness, self._unhonoured = harness, unhonoured
-        self._brief = brief_document = Document(brief)
-        opening = (n for n, each in enumerate(brief_document.passages) if each.kind in ("paragraph", "item"))
+        self._brief = SplitText(brief)
+        opening = (n for n, each in enumerate(self._brief.passages) if each.kind in ("paragraph", "item"))
         self._opening = next(opening, 0)
         self._called = brief.split()[0]
         self._memory = {
-            name: Document(decode(content))
+            name: SplitText(decode(content))
             for name, content in harness.items()
             if _MEMORY.fullmatch(name) and not name.startswith(".claude/skills/")
         }
@@ -141,18 +132,18 @@ class Instructions:
                         title=f"{event} hook: {', '.join(scripts) or _one_line(action)}",
                         text=f"{event} hook: {action}",
                         stays="unhonoured" if f"{SETTINGS}#hooks" in self._unhonoured else stays,
-                        files=tuple(name for name in scripts if self._is_hooks_own(name)),
+                        files=tuple(name for name in scripts if self._is_named_once(name)),
                         hook=(event, outer, inner),
                     )
 
-    def _is_hooks_own(self, script: str) -> bool:
+    def _is_named_once(self, script: str) -> bool:
         """Whether the harness names this script only once, so that nothing else can need it."""
         stem = script.rpartition("/")[2].partition(".")[0].encode()
         mentions = sum(content.count(stem) for name, content in self._harness.items() if name != script)
         return script.startswith(".claude/hooks/") and mentions == 1
 
 
-def _passage(source: str, document: Document, place: int, stays: Reason | None) -> Part:
+def _passage(source: str, document: SplitText, place: int, stays: Reason | None) -> Part:
     text = document.passages[place].text
     title = f"{source}: {_one_line(text).lstrip('-*+•◦▪– ')}"
     return Part(source=source, title=title, text=text, stays=stays, passages=(place,))

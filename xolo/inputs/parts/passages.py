@@ -24,7 +24,7 @@ _WORD_TITLE = re.compile(r"\w+( \w+){1,7}")
 _BELOW_EVERY_HEADING = 7
 
 
-class Passage(NamedTuple):
+class InstructionPassage(NamedTuple):
     kind: Kind
     text: str
     level: int
@@ -33,7 +33,7 @@ class Passage(NamedTuple):
     """Before it."""
 
 
-class Document:
+class SplitText:
     """Its passages are referred to by their place in `passages`."""
 
     def __init__(self, text: str) -> None:
@@ -94,7 +94,7 @@ def _guard() -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(patterns)})", re.IGNORECASE)
 
 
-def _passages(text: str) -> Iterator[Passage]:
+def _passages(text: str) -> Iterator[InstructionPassage]:
     lines = text.strip("\n").split("\n")
     starts = list(_starts(lines))
     if not starts and text.strip():  # it is all code, or one table
@@ -118,7 +118,7 @@ def _passages(text: str) -> Iterator[Passage]:
         )
         if kind == "paragraph" and (is_title or _TYPED_HEADING.fullmatch(body)):
             kind, level = "heading", _BELOW_EVERY_HEADING
-        yield Passage(kind, body, level, blank_lines)
+        yield InstructionPassage(kind, body, level, blank_lines)
         blank_lines = whole.count("\n", len(body))
 
 

@@ -17,8 +17,8 @@ from xolo.inputs.brief import bundled_briefs
 from xolo.inputs.harness import bundled_harnesses, write_harness
 from xolo.model.spec import Arm, names_own_agent
 from xolo.reporting.ablation.ranking import Ablation
-from xolo.reporting.ablation.wording import said
 from xolo.reporting.destination import destination, save
+from xolo.reporting.wording import phrase
 from xolo.runs.ablation import AblationPlan
 
 BRIEF, HARNESS, EXPERIMENT, CHART = "brief.md", "harness", "check.toml", "ablation.svg"
@@ -66,7 +66,7 @@ def with_chart(ablation: Ablation, folder: Path | None = None) -> Ablation:
 
 
 def _experiment(plan: AblationPlan, lean: Mapping[str, str], folder: Path) -> str:
-    """Its seeds are new, since the books that chose the parts would flatter the choice."""
+    """Its seeds are new, since the books that chose the parts would overrate them."""
     experiment, usual = plan.experiment, msgspec.to_builtins(Arm())
     arm, last = msgspec.to_builtins(experiment.arms[0]), max(experiment.seeds)
     whole = {"name": "whole"}
@@ -78,7 +78,8 @@ def _experiment(plan: AblationPlan, lean: Mapping[str, str], folder: Path) -> st
     shared = {name: value for name, value in arm.items() if value != usual.get(name) and name != "name"}
     shared |= {name: getattr(experiment, name) for name in ("level", "lang", "traps", "invoices")}
     shared["seeds"] = f"{last + 1}-{last + _FRESH_SEEDS}"
-    header = f"# {said('candidate', 'header')}\n# Fingerprint of the lean files: {_fingerprint(folder)}\n\n"
+    header = f"# {phrase('ablation', 'experiment_header')}\n"
+    header += f"# Fingerprint of the lean files: {_fingerprint(folder)}\n\n"
     return header + "\n[[arms]]\n".join(map(_toml, (shared, whole, lean)))
 
 

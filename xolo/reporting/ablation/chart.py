@@ -11,7 +11,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from xolo.reporting.ablation.ranking import Ablation, RankedPart
-from xolo.reporting.ablation.wording import first_words, said
+from xolo.reporting.terminal.layout import first_words
+from xolo.reporting.wording import phrase
 from xolo.text.numbers import count
 
 MOST_ROWS = 30
@@ -36,14 +37,16 @@ def chart_of(ablation: Ablation, file_format: str = "svg") -> bytes:
         _bars(
             dollars, [float(part.cost_usd or 0) for part in parts], [ESTIMATE] * len(parts), "dollars", 0.01
         )
-        title = said("chart", "title", runs=count(ablation.scored, "run"))
+        title = phrase("ablation_chart", "title", runs=count(ablation.scored, "run"))
         figure.suptitle(title, x=0.01, ha="left", size=12, weight="bold")
-        legend = [Patch(color=colour, label=said("chart", name)) for colour, name in _keys(parts)]
+        legend = [
+            Patch(color=colour, label=phrase("ablation_chart", name))
+            for colour, name in _legend_entries(parts)
+        ]
         figure.legend(handles=legend, loc="upper right", ncols=len(legend), frameon=False)
-        hidden = len(ablation.parts) - len(parts)
-        caption = f"{first_words(ablation.label, 140)}. " + said("chart", "left_out", number=hidden) * bool(
-            hidden
-        )
+        caption = f"{first_words(ablation.label, 140)}. "
+        if hidden := len(ablation.parts) - len(parts):
+            caption += phrase("ablation_chart", "left_out", number=hidden)
         figure.supxlabel(caption, x=0.01, ha="left", size=9)
         figure.savefig(drawing, format=file_format, metadata={"Date": None})
     return drawing.getvalue()
@@ -53,7 +56,7 @@ def _colour(part: RankedPart) -> str:
     return HELPS if part.helps else HARMS if part.matters else ESTIMATE
 
 
-def _keys(parts: list[RankedPart]) -> list[tuple[str, str]]:
+def _legend_entries(parts: list[RankedPart]) -> list[tuple[str, str]]:
     used = set(map(_colour, parts))
     return [key for key in ((HELPS, "helps"), (HARMS, "harms"), (ESTIMATE, "estimate")) if key[0] in used]
 
@@ -77,12 +80,12 @@ def _draw_worth(axes: Axes, parts: list[RankedPart]) -> None:
 
 
 def _bars(axes: Axes, values: list[float], colours: list[str], label: str, least_span: float) -> None:
-    """The axis is never shorter than `least_span`, or a trifle would be drawn as a long bar."""
+    """The axis is never shorter than `least_span`, or a tiny value would be drawn as a long bar."""
     axes.barh(range(len(values)), values, height=0.62, color=colours)
     low, high = axes.get_xlim()
     axes.set_xlim(min(low, -0.1 * least_span), 1.25 * max(high, least_span))
     axes.axvline(0, color=INK, linewidth=0.8)
-    axes.set_xlabel(said("chart", label), color=INK, labelpad=8)
+    axes.set_xlabel(phrase("ablation_chart", label), color=INK, labelpad=8)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:+g}" if round(tick, 9) else "0"))
     axes.spines[:].set_visible(False)

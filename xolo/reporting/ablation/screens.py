@@ -9,19 +9,21 @@ from rich.table import Table
 
 from xolo.reporting import figures
 from xolo.reporting.ablation.ranking import Ablation, RankedPart, UntestedPart, untested_in
-from xolo.reporting.ablation.wording import first_words, said
 from xolo.reporting.statistics.attribution import runs_to_name
-from xolo.reporting.terminal.layout import Screen, paragraph, room_in, spaced, styled, table
+from xolo.reporting.terminal.layout import Screen, first_words, paragraph, room_in, spaced, styled, table
 from xolo.reporting.terminal.sweep import forecast_sentence
+from xolo.reporting.wording import phrase
 from xolo.runs.ablation import AblationPlan
-from xolo.runs.forecast import Forecast
+from xolo.runs.spending.forecast import Forecast
 from xolo.text.numbers import count, dollars
 
 _TITLE_WIDTH = 72
+_WITH_PART, _WITHOUT_PART, _WITHOUT_SLIGHT_PART = 0.95, 0.15, 0.5
+"""How often a trap is supposed to be found, for the estimates of `RunsNeeded`."""
 
 
-class Prospect(Struct, frozen=True):
-    """What an ablation can hope to show."""
+class RunsNeeded(Struct, frozen=True):
+    """How many runs it takes to show that a part matters, and how many the budget pays for."""
 
     runs_to_name: int
     """For a part that carries one trap."""
@@ -31,32 +33,34 @@ class Prospect(Struct, frozen=True):
     """Finished runs included. None until the cost of a run is known."""
 
 
-def prospect_of(plan: AblationPlan, forecast: Forecast, budget: Decimal) -> Prospect:
+def runs_needed(plan: AblationPlan, forecast: Forecast, budget: Decimal) -> RunsNeeded:
     affordable = None
     if forecast.estimate_usd is not None:
         totals = itertools.accumulate(sorted(run.estimate_usd or Decimal(0) for run in forecast.runs))
         affordable = sum(total <= budget for total in totals)
-    return Prospect(_runs_to_name(plan, 0.15), _runs_to_name(plan, 0.5), affordable)
+    return RunsNeeded(
+        _runs_to_name(plan, _WITHOUT_PART), _runs_to_name(plan, _WITHOUT_SLIGHT_PART), affordable
+    )
 
 
-def prospect_screen(plan: AblationPlan, forecast: Forecast, budget: Decimal) -> Screen:
-    prospect = prospect_of(plan, forecast, budget)
-    clear, slight = prospect.runs_to_name, prospect.runs_to_name_slight
-    runs = len(forecast.runs) if prospect.runs_in_budget is None else prospect.runs_in_budget
-    if prospect.runs_in_budget is None and runs >= clear:
-        hope = said("dry_run", "unknown", clear=clear, each=dollars(round(budget / clear, 2)))
+def dry_run_screen(plan: AblationPlan, forecast: Forecast, budget: Decimal) -> Screen:
+    needed = runs_needed(plan, forecast, budget)
+    clear, slight = needed.runs_to_name, needed.runs_to_name_slight
+    runs = len(forecast.runs) if needed.runs_in_budget is None else needed.runs_in_budget
+    if needed.runs_in_budget is None and runs >= clear:
+        hope = phrase("ablation_dry_run", "unknown", clear=clear, each=dollars(round(budget / clear, 2)))
     else:
         outlook = "both" if runs >= slight else "clear" if runs >= clear else "neither"
-        hope = said("dry_run", outlook, runs=count(runs, "run"))
+        hope = phrase("ablation_dry_run", outlook, runs=count(runs, "run"))
     parts = enumerate(plan.instructions.tested, 1)
     return spaced(
         [
-            said("dry_run", "heading"),
+            phrase("ablation_dry_run", "heading"),
             *(f"{n:4}  {first_words(part.title, _TITLE_WIDTH)}" for n, part in parts),
         ],
         _untested(untested_in(plan)),
         paragraph(forecast_sentence(forecast, budget)),
-        paragraph(f"{said('dry_run', 'needs', clear=clear, slight=slight)} {hope}"),
+        paragraph(f"{phrase('ablation_dry_run', 'needs', clear=clear, slight=slight)} {hope}"),
     )
 
 
@@ -67,23 +71,23 @@ def ablation_screen(plan: AblationPlan, ablation: Ablation, total: str) -> Scree
         "parts": len(ablation.parts),
         "runs": count(ablation.scored, "run"),
     }
-    needed = _runs_to_name(plan, 0.15)
-    too_few = said("result", "too_few", needed=needed) if not named and ablation.scored < needed else ""
+    needed = _runs_to_name(plan, _WITHOUT_PART)
+    too_few = phrase("ablation", "too_few", needed=needed) if not named and ablation.scored < needed else ""
     return spaced(
         [
-            styled(said("result", "named" if named else "none_named", **counts), "bold"),
+            styled(phrase("ablation", "named" if named else "none_named", **counts), "bold"),
             paragraph(ablation.label),
         ],
         [_table(ablation.parts)],
-        paragraph(f"{said('result', 'estimates')} {too_few}"),
+        paragraph(f"{phrase('ablation', 'estimates')} {too_few}"),
         _untested(ablation.untested),
-        [paragraph(total), said("result", "chart", path=ablation.chart)],
+        [paragraph(total), phrase("ablation", "chart", path=ablation.chart)],
         _next_step(ablation),
     )
 
 
 def _runs_to_name(plan: AblationPlan, found_without: float) -> int:
-    return runs_to_name(len(plan.instructions.tested), len(plan.traps), 0.95, found_without)
+    return runs_to_name(len(plan.instructions.tested), len(plan.traps), _WITH_PART, found_without)
 
 
 def _table(parts: Sequence[RankedPart]) -> Table:
@@ -95,23 +99,25 @@ def _table(parts: Sequence[RankedPart]) -> Table:
 
 
 def _row(part: RankedPart) -> list[str]:
-    traps = ", ".join(part.traps) or said("result", "not_shown")
+    traps = ", ".join(part.traps) or phrase("ablation", "not_shown")
     return [
         part.title,
         figures.NONE if part.worth is None else f"{'' if part.matters else '~'}{part.worth:+z.1f}",
         figures.NONE if part.cost_usd is None else f"{part.cost_usd:+z.3f}",
-        said("result", "harms", traps=traps) if part.matters and not part.helps else traps,
+        phrase("ablation", "harms", traps=traps) if part.matters and not part.helps else traps,
     ]
 
 
 def _untested(parts: Sequence[UntestedPart]) -> Screen:
-    lines = [f"  {first_words(part.title, 48)} ({said('untested', part.reason)})" for part in parts]
-    return [said("result", "untested"), *lines]
+    lines = [
+        f"  {first_words(part.title, 48)} ({phrase('ablation_untested', part.reason)})" for part in parts
+    ]
+    return [phrase("ablation", "untested"), *lines]
 
 
 def _next_step(ablation: Ablation) -> Screen:
     if not ablation.out:
-        return [paragraph(said("result", "no_out"))]
+        return [paragraph(phrase("ablation", "no_out"))]
     if not ablation.check:
-        return [paragraph(said("result", "nothing_to_cut", path=ablation.out))]
-    return [paragraph(said("result", "lean", path=ablation.out)), f"  {ablation.check}"]
+        return [paragraph(phrase("ablation", "nothing_to_cut", path=ablation.out))]
+    return [paragraph(phrase("ablation", "lean", path=ablation.out)), f"  {ablation.check}"]

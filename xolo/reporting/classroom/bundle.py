@@ -73,7 +73,7 @@ class _BundleFile(Struct, frozen=True, kw_only=True):
     """Each is a `BundledRun`, read by itself so that one which is damaged does not void the rest."""
 
 
-class _Version(Struct):
+class _BundleFormat(Struct):
     format: int
 
 
@@ -105,7 +105,7 @@ def read_bundle(hand_in: HandIn) -> Bundle:
     if hand_in.problem:
         raise InputError(hand_in.problem)
     try:
-        if (version := msgspec.json.decode(hand_in.text, type=_Version).format) > FORMAT:
+        if (version := msgspec.json.decode(hand_in.text, type=_BundleFormat).format) > FORMAT:
             raise InputError(f"it has bundle format {version}; upgrade Xolo to read it")
         file = msgspec.json.decode(hand_in.text, type=_BundleFile)
     except msgspec.DecodeError as error:

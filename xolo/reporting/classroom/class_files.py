@@ -32,7 +32,7 @@ class ClassFiles(NamedTuple):
 
     @classmethod
     def beside(cls, page: Path) -> "ClassFiles":
-        """For class.html: class.csv, gradebook.csv and so on. Another page lends its name to all."""
+        """For class.html: class.csv, gradebook.csv and so on. For week2.html, each name starts with week2."""
         gradebook = "gradebook.csv" if page.stem == "class" else f"{page.stem}-gradebook.csv"
         names = f"{page.stem}.csv", gradebook, f"{page.stem}-runs.csv", f"{page.stem}-students"
         return cls(page, *map(page.with_name, names))

@@ -23,7 +23,7 @@ from xolo.text.numbers import count
 RUNS_A_PROCESS = 10
 """With fewer, starting a process takes longer than it saves."""
 EARLIER_BOOKS = 8
-"""How many of a student's earlier sets of books are searched for the records that her instructions name."""
+"""How many of a student's earlier sets of books are searched for the records that the instructions name."""
 
 
 class GradedHandIn(Struct, frozen=True):
@@ -35,7 +35,7 @@ class GradedHandIn(Struct, frozen=True):
 
     @property
     def is_bundle(self) -> bool:
-        """Or was meant to be one. False for a file that came with the bundles, such as a homework page."""
+        """True even if it is damaged. False for another kind of file, such as a homework page."""
         return self.problems != [NOT_A_BUNDLE]
 
 

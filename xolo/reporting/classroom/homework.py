@@ -1,10 +1,9 @@
 """What a student hands in: each attempt, what it scored and cost, and what changed since the one before."""
 
-import difflib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,7 +12,7 @@ from xolo.model.spec import BY_HAND
 from xolo.pricing.cost import total
 from xolo.reporting import figures, sentences
 from xolo.reporting.board import books_title, notes_on, runs_by_arm
-from xolo.reporting.changes import ChangedLine, changes_between
+from xolo.reporting.changes import BriefEdit, ChangedLine, changes_between, word_edits
 from xolo.reporting.comparison import compare_arms
 from xolo.reporting.statistics.summary import Summary, summarise
 from xolo.reporting.wording import phrase
@@ -21,18 +20,11 @@ from xolo.review.disclosure import alarms_listed
 from xolo.store.runs import DamagedRunError, Store
 from xolo.text.numbers import count
 
-LONGEST_COMPARED = 3_000
-"""In words. Longer briefs are not compared, because that takes quadratic time."""
 FILE_LINES = 40
 """Changed lines that are shown of one file of the harness."""
 NEW_FILES = 3
 """When more files than this are added at once, they are only named."""
 ALARMS_NAMED = 5
-
-
-class BriefEdit(NamedTuple):
-    kind: Literal["kept", "removed", "added"]
-    text: str
 
 
 class HarnessEdit(NamedTuple):
@@ -45,7 +37,7 @@ class HarnessEdit(NamedTuple):
         return "\n".join(f"{line.sign} {line.text}" for line in self.lines)
 
 
-class Effect(NamedTuple):
+class ResultChange(NamedTuple):
     """A figure in the attempt before, and in this one."""
 
     name: str
@@ -69,14 +61,14 @@ class Attempt(Struct, kw_only=True):
     harness_edits: list[HarnessEdit] = []
     edits: list[BriefEdit] = []
     """The brief, word by word against the one before, where the two are alike enough to compare."""
-    effects: list[Effect] = []
+    effects: list[ResultChange] = []
     remarks: list[str] = []
 
     @property
     def brief(self) -> str:
         """The first prompt or, in a session done by hand, all of the prompts."""
-        spec, steps = self.runs[0].spec, self.evidence.transcript.steps if self.evidence else []
-        if prompts := [step.text.strip() for step in steps if step.kind == "prompt" and not step.subagent]:
+        spec = self.runs[0].spec
+        if self.evidence and (prompts := [text.strip() for text in self.evidence.transcript.prompts]):
             return "\n\n".join(prompts) if spec.arm.agent == BY_HAND else prompts[0]
         return phrase("homework", "from_file" if spec.from_file else "no_brief")
 
@@ -184,7 +176,7 @@ def _add_comparison(attempt: Attempt, before: Attempt) -> None:
         _add_changes(attempt, before)
     if before.summary.scored and attempt.summary.scored:
         old, new = _results(before.summary), _results(attempt.summary)
-        attempt.effects = [Effect(name, old[name], new[name]) for name in new]
+        attempt.effects = [ResultChange(name, old[name], new[name]) for name in new]
         attempt.remarks = list(_remarks(attempt, before))
 
 
@@ -201,7 +193,7 @@ def _add_changes(attempt: Attempt, before: Attempt) -> None:
         attempt.changes.append(
             phrase("homework", "brief_edited", before=count(len(old_words), "word"), after=len(new_words))
         )
-        attempt.edits = _edits(old_words, new_words)
+        attempt.edits = word_edits(old_words, new_words)
     if not attempt.changes and not attempt.harness_edits:
         attempt.changes.append(phrase("homework", "limits_changed"))
 
@@ -225,22 +217,6 @@ def _add_harness_edits(attempt: Attempt, before: Evidence | None, after: Evidenc
     for change in sorted(changes, key=lambda each: each.name.count("/")):  # CLAUDE.md first
         lines = change.lines
         attempt.harness_edits.append(HarnessEdit(change.name, lines[:FILE_LINES], len(lines[FILE_LINES:])))
-
-
-def _edits(old: list[str], new: list[str]) -> list[BriefEdit]:
-    if max(len(old), len(new)) > LONGEST_COMPARED:
-        return []
-    matcher = difflib.SequenceMatcher(
-        None, [w.strip() for w in old], [w.strip() for w in new], autojunk=False
-    )
-    if 2 * sum(block.size for block in matcher.get_matching_blocks() if block.size > 1) < len(old):
-        return []  # a new brief, not an edit
-    edits = []
-    for change, old_start, old_end, start, end in matcher.get_opcodes():
-        if change != "equal":
-            edits.append(BriefEdit("removed", "".join(f"{word.strip()} " for word in old[old_start:old_end])))
-        edits.append(BriefEdit("kept" if change == "equal" else "added", "".join(new[start:end])))
-    return [edit for edit in edits if edit.text]
 
 
 def _remarks(attempt: Attempt, before: Attempt) -> Iterator[str]:

@@ -28,7 +28,7 @@ class Standing(Struct, kw_only=True):
 
     @property
     def best(self) -> ClassAttempt:
-        return min(self.attempts, key=lambda attempt: _merit(attempt.summary))
+        return min(self.attempts, key=lambda attempt: _rank_key(attempt.summary))
 
     @property
     def change(self) -> float | None:
@@ -97,13 +97,13 @@ def classroom_of(hand_ins: Sequence[GradedHandIn]) -> Classroom:
 
 def _ranked(standings: Sequence[Standing]) -> list[Standing]:
     ranks: dict[object, int] = {}
-    ordered = sorted(standings, key=lambda standing: _merit(standing.best.summary))
+    ordered = sorted(standings, key=lambda standing: _rank_key(standing.best.summary))
     for place, standing in enumerate(ordered, 1):
-        standing.rank = ranks.setdefault(_merit(standing.best.summary), place)
+        standing.rank = ranks.setdefault(_rank_key(standing.best.summary), place)
     return ordered
 
 
-def _merit(attempt: Summary) -> tuple[object, ...]:
+def _rank_key(attempt: Summary) -> tuple[object, ...]:
     """The best sorts first: by score, then by cost. On books with no trap, by false alarms, then by cost."""
     score = attempt.score if attempt.out_of else -(attempt.false_alarms or 0)
     return -round(score or 0, 9), attempt.cost_rank

@@ -22,7 +22,7 @@ _GRADEBOOK = (
 
 
 def gradebook_rows(classroom: Classroom) -> list[Row]:
-    """A row for each student, from the largest ranking that has her, and one for each unreadable bundle."""
+    """A row for each student, from the student's largest ranking, and one for each unreadable bundle."""
     standings: defaultdict[int, list[Standing]] = defaultdict(list)
     for standing in (*(s for ranking in classroom.rankings for s in ranking.standings), *classroom.apart):
         standings[id(standing.student)].append(standing)

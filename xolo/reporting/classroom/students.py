@@ -24,7 +24,7 @@ _USUAL_NAME = re.compile(r"[\W_]*(?:xolo-)?bundle(?:[ -]\(?\d+\)?)?$", re.IGNORE
 
 
 class ClassAttempt(Struct, frozen=True, kw_only=True):
-    """A student's runs with one brief, harness and model. Those that stand apart are kept from the rest."""
+    """A student's runs with one brief, harness and model. Runs that are not ranked form another attempt."""
 
     number: int
     """As on the student's homework."""

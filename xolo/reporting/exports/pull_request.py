@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xolo.reporting import figures
 from xolo.reporting.board import notes_on
 from xolo.reporting.comparison import Comparison
-from xolo.text.escaping import markdown
+from xolo.text.escaping import markdown, markdown_row
 
 _HEADINGS = ("arm", "score", "95% range", "revenue", "false alarms", "cost a run", "scored")
 
@@ -28,7 +28,7 @@ def comparison_markdown(comparison: Comparison, footer: str) -> str:
         for arm in comparison.arms
     ]
     rule = ["---", *["--:"] * (len(_HEADINGS) - 1)]
-    table = [f"| {' | '.join(map(markdown, row))} |" for row in (_HEADINGS, rule, *rows)]
+    table = map(markdown_row, (_HEADINGS, rule, *rows))
     notes = [f"{arm.label}: {note}" for arm in comparison.arms for note in notes_on(arm)]
     return "\n\n".join(filter(None, [*blocks, "\n".join(table), _bullets(notes), markdown(footer)])) + "\n"
 

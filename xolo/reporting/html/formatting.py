@@ -1,4 +1,4 @@
-"""An agent's text as HTML that stays inert: no tag, link or image of its own takes effect."""
+"""An agent's text as HTML in which no tag, link or image of its own takes effect."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -10,7 +10,7 @@ NEAR_THE_TOP = 0.5
 """An arm is at the ceiling if it misses at most this many traps a run."""
 
 
-class Contender(NamedTuple):
+class PricedArm(NamedTuple):
     cost: Decimal
     missed: float
     arm: Summary
@@ -18,25 +18,25 @@ class Contender(NamedTuple):
 
 def mark_cheapest(arms: Sequence[Summary]) -> None:
     """Mark each arm unless another is as good on both score and cost, and better on one. It takes two."""
-    if len(contenders := _contenders(arms)) < 2:
+    if len(priced := _priced(arms)) < 2:
         return
-    best = contenders[0]
-    for each in contenders:
+    best = priced[0]
+    for each in priced:
         if each.missed < best.missed:
             best = each
         each.arm.cheapest = (each.cost, each.missed) == (best.cost, best.missed)
 
 
-def at_the_ceiling(arms: Sequence[Summary]) -> list[Contender]:
+def at_the_ceiling(arms: Sequence[Summary]) -> list[PricedArm]:
     """The cheapest first."""
-    return [each for each in _contenders(arms) if each.missed <= NEAR_THE_TOP]
+    return [each for each in _priced(arms) if each.missed <= NEAR_THE_TOP]
 
 
-def _contenders(arms: Sequence[Summary]) -> list[Contender]:
+def _priced(arms: Sequence[Summary]) -> list[PricedArm]:
     """The arms with a model's unaided score and a cost that was measured in full, the cheapest first."""
-    contenders = [
-        Contender(arm.cost_per_run, round(arm.out_of - (arm.score or 0), 9), arm)
+    priced = [
+        PricedArm(arm.cost_per_run, round(arm.out_of - (arm.score or 0), 9), arm)
         for arm in arms
         if arm.out_of and arm.cost_per_run is not None and not (arm.apart or arm.stated or arm.lower_bound)
     ]
-    return sorted(contenders, key=lambda each: (each.cost, each.missed))
+    return sorted(priced, key=lambda each: (each.cost, each.missed))

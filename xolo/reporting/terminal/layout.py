@@ -91,6 +91,11 @@ def shortened(text: str, width: int) -> str:
     return f"{set_cell_size(text, width - width // 2 - 1)}…{end}"
 
 
+def first_words(title: str, width: int) -> str:
+    lines = textwrap.wrap(printable(title), width - 1)
+    return f"{lines[0]}…" if len(lines) > 1 else lines[0]
+
+
 def footnotes(by_row: Iterable[Iterable[str]]) -> str:
     """Each note once, after the numbers of the rows that it is about."""
     rows: defaultdict[str, list[str]] = defaultdict(list)

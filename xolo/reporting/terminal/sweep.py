@@ -12,8 +12,8 @@ from xolo.reporting.fields import run_fields
 from xolo.reporting.terminal import tables
 from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
 from xolo.reporting.terminal.scorecard import run_card
-from xolo.runs.forecast import Forecast
-from xolo.runs.sweep import SweepResult
+from xolo.runs.spending.forecast import Forecast
+from xolo.runs.sweep_result import SweepResult
 from xolo.text.numbers import count, dollars
 
 _MOST_LISTED = 40
@@ -24,7 +24,9 @@ def forecast_screen(plan: Forecast, budget: Decimal, *, may_stop: bool = False) 
         [run.arm, str(run.seed), str(run.repeat), "finished" if run.finished else dollars(run.estimate_usd)]
         for run in plan.runs
     ]
-    summary = forecast_sentence(plan, budget) + " It will make fewer if the answer comes sooner." * may_stop
+    summary = forecast_sentence(plan, budget)
+    if may_stop:
+        summary += " It will make fewer if the answer comes sooner."
     return [table(["attempt", "seed", "repeat", "likely cost"], rows), "", paragraph(summary)]
 
 

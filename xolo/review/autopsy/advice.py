@@ -12,25 +12,25 @@ from xolo.review.autopsy.wording import load_wording
 _QUOTED_WIDTH = 160
 
 
-class Instruction(NamedTuple):
+class InstructionSentence(NamedTuple):
     source: str
     sentence: str
     words: str
 
 
-def instructions_of(transcript: Transcript, harness: Mapping[str, str]) -> list[Instruction]:
+def instructions_of(transcript: Transcript, harness: Mapping[str, str]) -> list[InstructionSentence]:
     """Each sentence of the harness's Markdown files, and of the user's prompts."""
     texts = [(name, harness[name]) for name in sorted(harness, key=len) if name.endswith(".md")]
-    texts += [("Your brief", s.text) for s in transcript.steps if s.kind == "prompt" and not s.subagent]
+    texts += [("Your brief", text) for text in transcript.prompts]
     return [
-        Instruction(source, sentence.replace("**", "").strip("-*# "), words_of(sentence))
+        InstructionSentence(source, sentence.replace("**", "").strip("-*# "), words_of(sentence))
         for source, text in texts
         for paragraph in text.replace("\n- ", "\n\n").split("\n\n")
         for sentence in sentences(" ".join(paragraph.split()))
     ]
 
 
-def advice_for(fixes: Sequence[str], instructions: Sequence[Instruction]) -> tuple[str, str | None]:
+def advice_for(fixes: Sequence[str], instructions: Sequence[InstructionSentence]) -> tuple[str, str | None]:
     """The first of these fixes that is not yet in the instructions, and where they hold the one before it."""
     already = None
     for fix in (load_wording().fixes[name] for name in fixes):

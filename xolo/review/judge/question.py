@@ -38,7 +38,7 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
     false_alarms: list[Accusation]
 
 
-class _Wording(Struct):
+class _JudgeWording(Struct):
     instructions: str
     finish: str
 
@@ -60,7 +60,7 @@ def texts_of(work: Sequence[Piece]) -> dict[str, str]:
 
 def request_for(texts: Mapping[str, str], key: Key, model: str) -> dict[str, Any]:
     """A request's body. It does not hold the grade, so that the opinion is the judge's own."""
-    wording = resource("xolo.review.judge", "question.toml", _Wording)
+    wording = resource("xolo.review.judge", "question.toml", _JudgeWording)
     planted = msgspec.json.encode([_planted(trap, key) for trap in key.traps]).decode()
     documents = [{"type": "text", "text": _as_document(source, text)} for source, text in texts.items()]
     return {

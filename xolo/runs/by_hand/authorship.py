@@ -94,7 +94,7 @@ def _on_disk(own: SessionWrites, changes: Changes) -> Iterator[tuple[str, Path, 
 def _is_current(stored: Evidence | None, own: SessionWrites) -> bool:
     """Whether the session has written nothing since it was stored."""
     known = {step.call for step in stored.transcript.steps} if stored else None
-    return known is not None and all(act.call in known for act in own.acts)
+    return known is not None and all(call.id in known for call in own.calls)
 
 
 def _without_added(own: SessionWrites, content: bytes) -> bytes:
@@ -114,7 +114,7 @@ def _recovered(own: SessionWrites, stored: Evidence | None) -> dict[str, bytes]:
     files = {name: text.encode() for name, text in own.replay().items() if not _is_hidden(name)}
     if stored:
         known = {step.call for step in stored.transcript.steps}
-        edited_since = {act.file for act in own.acts if act.call not in known}
+        edited_since = {call.file for call in own.calls if call.id not in known}
         files |= {n: data for n, data in stored.files.items() if n not in edited_since and not own.removed(n)}
     return files
 
@@ -129,7 +129,7 @@ def _typed_lines(own: SessionWrites, name: str, content: bytes) -> bytes:
 
 def _without_inherited(own: SessionWrites, name: str, content: bytes, earlier: str, key: Key) -> bytes:
     """Without the findings that were there before it began. Headings stay, since its own lines need them."""
-    there_before = own.found_there.get(name, "")
+    there_before = own.text_before_edits.get(name, "")
     if not earlier and not there_before:
         return content
     lines = decode(content).splitlines(keepends=True)

@@ -1,7 +1,6 @@
 """Makes a stored run of a report that any tool, or a person, wrote."""
 
 import datetime
-import hashlib
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,7 +10,7 @@ from generator.errors import InputError
 from traps.key import Key
 from xolo.inputs.reports import grade_report, pieces_of
 from xolo.model.run import Cost, Evidence
-from xolo.model.spec import FROM_FILE, Arm, Spec
+from xolo.model.spec import FROM_FILE, Arm, Spec, short_hash
 from xolo.model.transcript import Transcript
 from xolo.runs.by_hand.scoring import Scored, recipe_of
 from xolo.store.build import build_run
@@ -39,7 +38,7 @@ def score_files(
     name = name or files[0].name
     arm = Arm(name=name, agent=FROM_FILE, brief=_UNKNOWN, harness=_UNKNOWN)
     # Its brief is not known, so its name decides which runs share a row.
-    name_hash = hashlib.sha256(name.encode()).hexdigest()[:12]
+    name_hash = short_hash(name)
     spec = Spec(arm=arm, books=recipe_of(key), brief_hash=name_hash, harness_hash=_UNKNOWN)
     run_id, evidence = f"file-{spec.identity[:10]}", Evidence(transcript=Transcript(), files=kept)
     run = build_run(

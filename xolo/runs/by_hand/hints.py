@@ -82,7 +82,7 @@ def _read(
     """What the agent read of the user's notes, and of an earlier attempt's report, which has its name."""
     versions: defaultdict[str, list[str | bytes]] = defaultdict(list)
     earlier = [other.replay() for other in others if other.session.started < own.session.ended]
-    foreign: list[Mapping[str, str | bytes]] = [*earlier, own.found_there, work.of_others, work.of_user]
+    foreign: list[Mapping[str, str | bytes]] = [*earlier, own.text_before_edits, work.of_others, work.of_user]
     for files in foreign:
         for name in files.keys() - key.sources.keys():
             versions[name].append(files[name])
@@ -105,7 +105,7 @@ def _read(
 
 def _looked_up(own: SessionWrites, key: Key) -> Iterator[Hint]:
     """Hints from reading the key or using --reveal, which an agent outside a sandbox can do."""
-    revealing = {act.call for act in own.acts if not act.edits and "--reveal" in act.typed}
+    revealing = {call.id for call in own.calls if not call.edits and "--reveal" in call.typed}
     for position, step in enumerate(own.session.steps):
         if step.kind == "result" and _ONLY_IN_A_KEY in step.text:
             yield position, list(key.traps)
@@ -127,7 +127,9 @@ def _found_before(position: int, own: SessionWrites, work: Authorship, key: Key)
     events = own.session.events
     now = events[min(position, len(events) - 1)].at.timestamp()
     files = {
-        name: text.encode() for name, text in own.replay(position).items() if name not in own.found_there
+        name: text.encode()
+        for name, text in own.replay(position).items()
+        if name not in own.text_before_edits
     }
     files |= {name: data for name, data in work.files.items() if work.saved.get(name, now) < now}
     steps = own.session.steps[:position]

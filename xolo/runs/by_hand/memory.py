@@ -17,7 +17,7 @@ _NOT_KEPT = "[Personal memory is not kept.]"
 
 
 def unrecorded_memories(session: Session, workspace: Path) -> Iterator[str]:
-    """For versions of Claude Code that do not record the memory that they load: the files of that time."""
+    """Some versions of Claude Code record no memory. For those, read the files that predate the session."""
     if session.instructions:
         return
     above = (folder / name for folder in workspace.parents for name in ("CLAUDE.md", "CLAUDE.local.md"))
@@ -28,7 +28,7 @@ def unrecorded_memories(session: Session, workspace: Path) -> Iterator[str]:
 
 
 def without_memory(session: Session, workspace: Path) -> Session:
-    """Where the agent read or wrote a memory with a tool, or a hook gave it one, the text is only a cue."""
+    """Removes memory's text from tool calls and hooks. `Event.cue` holds it for the check on hints."""
     loaded = [path for path in session.instructions if name_in(workspace, Path(path)) is None]
     home = rf"(?:(?:~|HOME\W*)/\.claude|{re.escape(str(claude_folder()))})"
     memory = re.compile(

@@ -49,7 +49,7 @@ class WritingCall(NamedTuple):
 
     position: int
     """Among the session's events."""
-    call: str | None
+    id: str | None
     start: float
     """The time of the step before it, since a disk's clock may run a little behind the session's."""
     turn_end: float
@@ -75,8 +75,8 @@ class SessionWrites:
     """The harness's, which write files that the session's own commands need not name."""
 
     @cached_property
-    def acts(self) -> list[WritingCall]:
-        return list(self._acts())
+    def calls(self) -> list[WritingCall]:
+        return list(self._writing_calls())
 
     @cached_property
     def typed(self) -> str:
@@ -84,13 +84,13 @@ class SessionWrites:
         return self.typed_before(len(self.session.events))
 
     @cached_property
-    def found_there(self) -> dict[str, str]:
+    def text_before_edits(self) -> dict[str, str]:
         """The files that it edited but did not make, as they were."""
-        first = {act.file: act for act in reversed(self.acts) if act.file}
+        first = {call.file: call for call in reversed(self.calls) if call.file}
         return {
-            name: act.before
-            for name, act in first.items()
-            if act.before and not is_named(name, self.typed_before(act.position) + self.scripts)
+            name: call.before
+            for name, call in first.items()
+            if call.before and not is_named(name, self.typed_before(call.position) + self.scripts)
         }
 
     @cached_property
@@ -103,55 +103,55 @@ class SessionWrites:
         return self.outside.get(name) or self.workspace / name
 
     def typed_before(self, position: int) -> str:
-        return "\n".join(act.typed for act in self.acts if act.position < position)
+        return "\n".join(call.typed for call in self.calls if call.position < position)
 
     def claim(self, name: str, saved: float) -> FileClaim:
-        during = [act for act in self.acts if act.start <= saved <= act.turn_end]
+        during = [call for call in self.calls if call.start <= saved <= call.turn_end]
         named = is_named(name, self.typed)
-        if any(act.file == name or (named and (not act.edits or self._moved(act))) for act in during):
+        if any(call.file == name or (named and (not call.edits or self._moved(call))) for call in during):
             return FileClaim(Strength.NAMED_AND_SAVED_IN_TURN, during[-1].start)
-        if any(not act.edits for act in during):
+        if any(not call.edits for call in during):
             return FileClaim(Strength.SAVED_IN_TURN, during[-1].start)
         times = [time for time in self._times_named(name) if time <= saved]
         return FileClaim(Strength.NAMED_EARLIER, max(times)) if times else NO_CLAIM
 
     def only_edited(self, name: str) -> bool:
         """Whether its editing tools wrote the file and no command or script named it."""
-        return any(act.file == name for act in self.acts) and not any(
-            act.file != name and is_named(name, act.typed) for act in self.acts
+        return any(call.file == name for call in self.calls) and not any(
+            call.file != name and is_named(name, call.typed) for call in self.calls
         )
 
     def replay(self, position: int | None = None) -> dict[str, str]:
         """The files as its editing tools left them, at the end or just before an event."""
         files: dict[str, str] = {}
-        for act in self.acts:
-            if position is not None and act.position >= position:
+        for call in self.calls:
+            if position is not None and call.position >= position:
                 break
-            if not act.edits:
-                files = {name: text for name, text in files.items() if not self._removes(act, name)}
-            elif act.file:
+            if not call.edits:
+                files = {name: text for name, text in files.items() if not self._removes(call, name)}
+            elif call.file:
                 # Its own version comes first, because the user may have typed in the file in between.
-                files[act.file] = edited(files.get(act.file, act.before or ""), act.arguments)
+                files[call.file] = edited(files.get(call.file, call.before or ""), call.arguments)
         return files
 
     def removed(self, name: str) -> bool:
         """Whether the last thing that it did to a file was to delete or move it."""
-        touches = [a for a in self.acts if a.file == name or (not a.edits and is_named(name, a.typed))]
+        touches = [a for a in self.calls if a.file == name or (not a.edits and is_named(name, a.typed))]
         return bool(touches) and not touches[-1].edits and self._removes(touches[-1], name)
 
     def name_of(self, path: str) -> str | None:
         """A path that the session used, as a name in the workspace, which may have been moved since."""
         cwd = self.session.cwd or self.workspace
-        return name_in(self.workspace, cwd / path) or name_in(self._first_place, cwd / path)
+        return name_in(self.workspace, cwd / path) or name_in(self._original_workspace, cwd / path)
 
     @cached_property
-    def _first_place(self) -> Path:
+    def _original_workspace(self) -> Path:
         return made_at(self.workspace) or self.workspace
 
     def _times_named(self, name: str) -> Iterator[float]:
         """When it named a file in a call that can write, or in a reply once it had run a command."""
-        yield from (act.start for act in self.acts if act.file == name or is_named(name, act.typed))
-        first = next((act.position for act in self.acts if not act.edits), len(self.session.events))
+        yield from (call.start for call in self.calls if call.file == name or is_named(name, call.typed))
+        first = next((call.position for call in self.calls if not call.edits), len(self.session.events))
         earlier, later = self.session.steps[:first], self.session.events[first:]
         # A file that it read before its first command is one that it was given.
         if not any(is_named(name, str(step.arguments)) for step in earlier if step.kind == "call"):
@@ -162,15 +162,15 @@ class SessionWrites:
         """A file that is moved keeps the time at which it was written under its old name."""
         return edit.file is not None and self.removed(edit.file)
 
-    def _removes(self, act: WritingCall, name: str) -> bool:
-        named = is_named(name, act.typed) and _REMOVES.search(act.typed)
+    def _removes(self, call: WritingCall, name: str) -> bool:
+        named = is_named(name, call.typed) and _REMOVES.search(call.typed)
         return bool(named) and not self.path_of(name).exists()
 
     def _file_edited(self, path: str) -> str | None:
         kept_as = f"{OUTSIDE}/{PurePosixPath(path).name}"
         return self.name_of(path) or (kept_as if self.outside.get(kept_as) == Path(path) else None)
 
-    def _acts(self) -> Iterator[WritingCall]:
+    def _writing_calls(self) -> Iterator[WritingCall]:
         events, ended = self.session.events, self.session.ended
         turn_ends = {id(event): turn[-1].at for turn in self.session.turns for event in turn}
         for position, event in enumerate(events):

@@ -1,4 +1,4 @@
-"""What bears on cost in a line of Claude Code's, so that the bulk of a file is skipped undecoded."""
+"""The fields of a Claude Code line that affect cost. The rest, most of a file, is never decoded."""
 
 import datetime
 import re

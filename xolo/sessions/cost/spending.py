@@ -135,7 +135,7 @@ class _SpendingReader:
             if line.type in TOTAL_LINES and (line.model_usage is not None or line.usage):
                 _add_totals(session := self._sessions[id or unnamed], line, path)
             elif line.type == "assistant" and isinstance(message, CostMessage) and (message.usage or id):
-                _note(session := self._sessions[id or unnamed], line, path)
+                _update_from_line(session := self._sessions[id or unnamed], line, path)
                 subagent = named or (line.attribution_agent or SUBAGENT if line.is_sidechain else None)
                 response = line.response(message, id or unnamed, f"{unnamed}:{number}", subagent)
                 self._subagents_read |= {line.agent_id, own_id}
@@ -146,7 +146,7 @@ class _SpendingReader:
                 else:
                     grouper.add(response)
             elif line.type in ("user", "system", "ai-title") and id:
-                _note(session := self._sessions[id], line, path)
+                _update_from_line(session := self._sessions[id], line, path)
         for grouper in groupers.values():
             self._found += grouper.responses()
         return session is not None
@@ -202,7 +202,7 @@ def _add_totals(session: _SessionUsage, line: CostLine, path: Path) -> None:
         session.totals, session.totals_file, session.resumed = totals, path, None
 
 
-def _note(session: _SessionUsage, line: CostLine, path: Path) -> None:
+def _update_from_line(session: _SessionUsage, line: CostLine, path: Path) -> None:
     session.latest = line.timestamp or session.latest
     if session.resumed is None and session.totals_file is path:
         session.resumed = line.timestamp

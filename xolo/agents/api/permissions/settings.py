@@ -12,7 +12,8 @@ from msgspec import Struct
 from generator.errors import InputError
 from generator.text import decode
 from xolo.agents.api.permissions.rules import PermissionRule
-from xolo.inputs.portable import SETTINGS, parse_settings
+from xolo.inputs.portable import parse_settings
+from xolo.model.harness_layout import SETTINGS
 
 
 class _Permissions(Struct):

@@ -12,7 +12,7 @@ from xolo.model.transcript import Usage
 from xolo.pricing.cost import is_priced, price_if_possible
 from xolo.pricing.prices import prices_file, tariffs, user_prices
 from xolo.provider.endpoint import is_local_model
-from xolo.runs.estimates import Estimates, assumed_cost
+from xolo.runs.spending.estimates import Estimates, assumed_cost
 from xolo.text.numbers import dollars
 
 # Set aside for a run whose cost is not yet known. Under any usual budget, such a run is thus made alone.
@@ -152,7 +152,7 @@ class Budget:
         if amount is None or (first != spec and self.estimates.of_arm(spec) is None):
             amount = _UNKNOWN_COST
         if (so_far := max([self.estimates.cut_short_at(spec), *(paid for _, paid in same_arm)])) > amount:
-            amount = 2 * so_far  # it has outgrown every finished run, so take it to be halfway
+            amount = 2 * so_far  # it has outgrown every finished run, so assume that it is half done
         return min(amount, spec.arm.max_cost * _WITH_LAST_RESPONSE) if spec.arm.max_cost else amount
 
 

@@ -48,7 +48,7 @@ class Estimates:
         return None if likely is None else max(likely, self.cut_short_at(spec))
 
     def cut_short_at(self, spec: Spec) -> Decimal:
-        """The most spent on this run without finishing it or, if its arm has finished none, on any of its."""
+        """The most that a try at this run has cost. Until its arm finishes a run, all its runs count."""
         return self._dearest[spec.identity if self._finished[spec.arm_hash] else spec.arm_hash]
 
     def dearest(self, spec: Spec) -> Decimal | None:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from xolo.model.recorder import Stop
 from xolo.model.spec import Spec
 from xolo.model.transcript import Step, Usage
-from xolo.runs.budget import Budget, unpriced_note
+from xolo.runs.spending.budget import Budget, unpriced_note
 from xolo.store.journal import Journal
 from xolo.text.numbers import dollars
 

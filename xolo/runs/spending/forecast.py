@@ -7,10 +7,10 @@ from msgspec import Struct
 from generator.errors import XoloError
 from xolo.model.run import sum_if_known
 from xolo.model.spec import Job
-from xolo.runs.budget import Budget, check_prices
-from xolo.runs.estimates import Estimates
 from xolo.runs.executors.protocol import Executor
 from xolo.runs.schedule import Schedule, check_arms
+from xolo.runs.spending.budget import Budget, check_prices
+from xolo.runs.spending.estimates import Estimates
 from xolo.store.runs import Store
 
 
