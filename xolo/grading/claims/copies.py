@@ -27,7 +27,7 @@ def without_copies(blocks: list[Block], key: Key) -> list[Block]:
         captions = takewhile(lambda n: blocks[n].is_fragment, range(index - 1, max(index - 5, -1), -1))
         copied.update(captions)
     # No contract names a payment, so a block that does is the writer's own.
-    payments = {each.id for each in (*key.invoices, *key.deposits)}
+    payments = {each.id for each in key.invoices} | {each.id for each in key.deposits}
     return [
         block
         for n, block in enumerate(blocks)
