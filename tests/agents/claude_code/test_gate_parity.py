@@ -20,6 +20,9 @@ DENIED = [
 ]
 ALLOWED = [
     "find . -type f",
+    "find . -name secrets -prune -o -type f -print",
+    "find . -path '*/secrets' -prune -o -type f -print",
+    "find . -type f -not -path '*/secrets/*'",
     "grep -r --exclude-dir secrets D-1 data",
     "grep -A 2 secrets data/bank.csv",
     "grep -e x -e secrets data/bank.csv",

@@ -30,6 +30,7 @@ class _Programs(msgspec.Struct):
     scripted: set[str]
     searchers: set[str]
     search_options: set[str]
+    find_name_options: set[str]
     writers: set[str]
 
 
@@ -145,11 +146,22 @@ def _file_operands(command: SimpleCommand) -> list[str]:
     """`grep -A 2 secrets a.csv` and `grep -e secrets a.csv` both give `a.csv`."""
     known, words = _programs(), command.words
     valued = known.search_options if command.program in known.searchers else set()
+    if command.program == "find":
+        return [
+            word
+            for before, word in itertools.pairwise(words)
+            if not word.startswith("-") and before not in known.find_name_options and not _is_glob(word)
+        ]
     operands = [
         w for before, w in itertools.pairwise(words) if not w.startswith("-") and before not in valued
     ]
     script_is_first = command.program in known.scripted and not (valued and {"-e", "-f"} & set(words))
     return operands[1:] if script_is_first else operands
+
+
+def _is_glob(word: str) -> bool:
+    """Whether a path starts at no known folder, as '*/secrets' does."""
+    return "*" in word.removeprefix("./").partition("/")[0] and word[0] in "'\""
 
 
 def _joined(folder: str, word: str) -> str:
