@@ -57,6 +57,13 @@ def test_the_api_is_not_asked_to_reach_another_host(connect):
     assert not server.requests
 
 
+def test_a_tool_that_anthropic_defines_and_the_program_runs_is_passed_on(connect):
+    client, _ = connect("Hello.")
+    tools = [{"type": "bash_20250124", "name": "bash"}, {"type": "text_editor_20250728", "name": "edit"}]
+
+    assert client.post("/v1/messages", json=HELLO | {"tools": tools}).status_code == 200
+
+
 def test_an_error_that_quotes_the_key_is_blanked(connect):
     client, _ = connect(Failure(400, f"Bad request from {KEY}"))
 

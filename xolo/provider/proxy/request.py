@@ -4,6 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
+# Anthropic defines some tools, such as "bash_20250124", that the program itself runs.
+_RUN_BY_THE_PROGRAM = ("custom", "bash_2", "text_editor_2", "memory_2", "computer_2")
+
 
 class _Tool(Struct):
     type: str | None = None
@@ -31,7 +34,7 @@ class Request(Struct):
     @property
     def contacts_other_hosts(self) -> bool:
         """Whether it would have the API contact another host on the sandbox's behalf."""
-        server_tools = any(tool.type not in (None, "custom") for tool in self.tools)
+        server_tools = any(tool.type and not tool.type.startswith(_RUN_BY_THE_PROGRAM) for tool in self.tools)
         return server_tools or bool(self.mcp_servers) or any(_has_url(turn.content) for turn in self.messages)
 
 
