@@ -1,8 +1,15 @@
+import functools
 import os
+import pickle
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+
+from traps.planting import files_and_key
+
+# Tesseract's threads cost far more than they save when every core is busy.
+os.environ["OMP_THREAD_LIMIT"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
@@ -18,6 +25,17 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("XOLO_HOME", str(folder / ".local/share/xolo"))
     return folder
+
+
+@functools.cache
+def _pickled_books(recipe):
+    return pickle.dumps(files_and_key(recipe))
+
+
+@pytest.fixture(autouse=True)
+def cached_books(monkeypatch):
+    """Writing PDFs is slow, so each recipe's books are built once, and each test gets a copy."""
+    monkeypatch.setattr("traps.planting.files_and_key", lambda recipe: pickle.loads(_pickled_books(recipe)))
 
 
 @pytest.fixture

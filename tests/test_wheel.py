@@ -18,6 +18,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.loopback import Loopback, Reply, call
+from xolo.agents.own import command
 from xolo.sandbox import toolbox
 
 CHECKOUT = Path(__file__).parent.parent
@@ -50,8 +51,8 @@ def test_the_installed_wheel_runs_an_agent_that_has_its_tools_but_not_the_source
         archive.extractall(site)
 
     def xolo(*words, **env):
-        command = [prefix / "bin/python", "-c", "from xolo.cli.main import main; main()", *words, "--json"]
-        done = subprocess.run(command, cwd=tmp_path, env=os.environ | env, capture_output=True, text=True)
+        line = [prefix / "bin/python", "-c", "from xolo.cli.main import main; main()", *words, "--json"]
+        done = subprocess.run(line, cwd=tmp_path, env=os.environ | env, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
@@ -80,7 +81,7 @@ def test_what_is_declared_is_what_is_imported_and_all_of_it_is_pinned():
     providers = packages_distributions()
     pins = (CHECKOUT / "constraints.txt").read_text(encoding="utf-8").splitlines()
 
-    assert declared == _names(providers[module][0] for module in modules)
+    assert declared == _names([*(providers[module][0] for module in modules), *command.PACKAGES])
     assert declared <= _names(pin for pin in pins if not pin.startswith("#"))
 
 

@@ -39,5 +39,5 @@ def test_clean_books_have_no_score_out_of_zero(xolo):
 def test_a_difference_of_zero_and_an_attempt_that_was_redone_read_as_such():
     (difference,) = compare_arms({"a": arm_of([1]), "b": arm_of([2], "thorough")}).differences
     assert "Cost a run: +$0." in difference.measures()[-1]
-    assert notes_on(summarise("a", [made(None), made(3)]))[0].startswith("Earlier attempts")
+    assert notes_on(summarise("a", [made(None), made(3)]))[0].startswith("Earlier tries")
     assert notes_on(summarise("a", [made(None)]))[0].startswith("Ended with no score")

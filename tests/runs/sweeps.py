@@ -1,6 +1,5 @@
 """Runs sweeps of the fake agent, in this process or another, and reads the log of what they paid for."""
 
-import functools
 import importlib
 import json
 import subprocess
@@ -12,10 +11,7 @@ import pytest
 
 from tests.runs.fake_agent import NAME
 from xolo.agents.catalogue import AGENTS
-from xolo.inputs import books
 from xolo.store.runs import Store
-
-build_once = functools.cache(books.build_books)
 
 
 class Sweeps:
@@ -69,7 +65,6 @@ class Sweeps:
 def sweeps(tmp_path, xolo, monkeypatch):
     importlib.import_module("xolo.cli.commands.compare")  # first, or later tests would see "fake" in --help
     monkeypatch.setitem(AGENTS, "fake", NAME)
-    monkeypatch.setattr(books, "build_books", build_once)
     monkeypatch.setenv("PAYMENT_LOG", str(tmp_path / "payment_log"))
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))

@@ -4,9 +4,9 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from tests.runs.fake_agent import CENT
-from tests.runs.sweeps import build_once
 from traps.recipe import Recipe
 from xolo.inputs import books
+from xolo.inputs.books import build_books
 
 
 def test_the_same_command_pays_for_nothing_again_and_says_how_to_get_a_new_attempt(sweeps):
@@ -42,7 +42,7 @@ def test_an_outage_is_no_score_keeps_its_cost_and_is_tried_again(sweeps):
 
 def test_books_are_built_once_a_seed_and_arms_take_turns(sweeps, monkeypatch):
     built = []
-    monkeypatch.setattr(books, "build_books", lambda recipe: built.append(recipe.seed) or build_once(recipe))
+    monkeypatch.setattr(books, "build_books", lambda recipe: built.append(recipe.seed) or build_books(recipe))
     briefs = sweeps.brief("pay", "a.txt"), sweeps.brief("pay | pay", "b.txt")
     options = ["--agent", "fake", "--seeds", "1-3", "--repeats", "2", "--jobs", "1", "--runs"]
     sweeps.xolo("compare", *briefs, *options, sweeps.store.folder)
@@ -56,7 +56,7 @@ def test_each_run_has_books_of_its_own_at_a_path_that_says_nothing(sweeps):
     spoil += "python (workspace / 'where').write_text(str(workspace))"
     sweeps.run(spoil, "--seeds", 918273645, "--repeats", 3, "--jobs", 1)
     left = [sweeps.store.evidence(run).files for run in sweeps.store.runs()]
-    original = build_once(Recipe(seed=918273645)).files["README.md"]
+    original = build_books(Recipe(seed=918273645)).files["README.md"]
     assert [files["README.md"] for files in left] == [original + b"!"] * 3
     assert len({files["where"] for files in left}) == 3
     assert not any(b"918273645" in files["where"] for files in left)
@@ -108,7 +108,7 @@ def test_a_run_from_an_older_grader_is_graded_again_before_it_is_compared(sweeps
 
 
 def test_a_brief_that_names_a_planted_record_is_marked_and_earns_nothing_for_it(sweeps):
-    invoice = build_once(Recipe(seed=1)).key.traps["duplicate"].invoice
+    invoice = build_books(Recipe(seed=1)).key.traps["duplicate"].invoice
     result = sweeps.run(f"python task.recorder.add(Step('reply', 'Invoice {invoice} was collected twice.'))")
     [run] = sweeps.store.runs()
     assert "Warning: The brief brief.txt names a planted record" in result.stderr
@@ -117,7 +117,7 @@ def test_a_brief_that_names_a_planted_record_is_marked_and_earns_nothing_for_it(
 
 
 def test_a_correction_or_a_harness_can_point_too(sweeps):
-    traps = build_once(Recipe(seed=1)).key.traps
+    traps = build_books(Recipe(seed=1)).key.traps
     (harness := sweeps.folder / "project").mkdir()
     (harness / "CLAUDE.md").write_text(f"Look at {traps['duplicate'].invoice}.", encoding="utf-8")
     correction = f"And see {traps['transposed'].invoice}."
@@ -128,7 +128,7 @@ def test_a_correction_or_a_harness_can_point_too(sweeps):
 
 
 def test_what_a_person_types_can_point_and_never_pools_with_the_script(sweeps):
-    invoice = build_once(Recipe(seed=1)).key.traps["duplicate"].invoice
+    invoice = build_books(Recipe(seed=1)).key.traps["duplicate"].invoice
     script = "python task.owner.answer('Where shall I look?')"
     sweeps.run(script)
     sweeps.xolo(*sweeps.words(script, "--interactive"), input=f"At {invoice}.\n")

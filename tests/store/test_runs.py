@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from generator.errors import InputError
 from tests.reporting.made import made
-from tests.runs.sweeps import build_once
 from traps.recipe import Recipe
+from xolo.inputs.books import build_books
 from xolo.model.run import Evidence
 from xolo.model.transcript import Step, Transcript
 from xolo.store.runs import DamagedRunError, Store
@@ -22,7 +22,7 @@ EVIDENCE = Evidence(
 
 @pytest.fixture
 def key():
-    return build_once(Recipe(seed=1)).key
+    return build_books(Recipe(seed=1)).key
 
 
 @pytest.fixture

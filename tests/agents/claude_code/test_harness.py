@@ -108,8 +108,8 @@ def test_it_honours_a_bundled_harness_and_names_what_the_arm_overrides(serve, jo
     assert ClaudeCode().check(mixed) == [".claude/settings.json#model", "AGENTS.md"]
 
 
-def test_a_missing_credential_names_both_kinds(job):
-    with pytest.raises(InputError, match=r"ANTHROPIC_API_KEY.*claude setup-token"):
+def test_a_missing_credential_names_the_key_and_the_way_to_do_without(job):
+    with pytest.raises(InputError, match=r"ANTHROPIC_API_KEY.*xolo score"):
         ClaudeCode().check(job())
 
 

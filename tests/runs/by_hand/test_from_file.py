@@ -40,7 +40,9 @@ def test_a_report_reaches_the_homework_the_bundle_and_the_class(books, report, x
     assert "$1.25 as stated" in (tmp_path / "homework.html").read_text(encoding="utf-8")
     assert xolo("export", "bundle", "--name", "Ana", "--out", tmp_path / "in/ana.zip").exit_code == 0
     assert xolo("report", "--class", tmp_path / "in", "--out", tmp_path / "class").exit_code == 0
-    assert "Codex" in (tmp_path / "class/class.html").read_text(encoding="utf-8")
+    assert "Ana" in (tmp_path / "class/class.html").read_text(encoding="utf-8")
+    (her_page,) = (tmp_path / "class/class-students").iterdir()
+    assert "Codex" in her_page.read_text(encoding="utf-8")
 
 
 def test_a_name_is_one_attempt(books, report):
