@@ -1,4 +1,4 @@
-"""Grades a class of forty bundles, each of five real jobs from corpus/. Their tokens are made up."""
+"""Grades a small and a large class, whose bundles each hold five real jobs. Their tokens are made up."""
 
 import datetime
 import itertools
@@ -19,25 +19,29 @@ from xolo.reporting.classroom.bundle import pack
 from xolo.store.build import build_run
 from xolo.store.runs import Store
 
-STUDENTS = 40
+STUDENTS = (2, 40)
 JOBS_EACH = 5
 TARGET_SECONDS = 30
 
 
 def classroom(inputs: Inputs) -> Iterator[Row]:
+    yield from (_class_of(students, inputs) for students in STUDENTS)
+
+
+def _class_of(students: int, inputs: Inputs) -> Row:
     """The corpus has fewer jobs than the class has runs, so they are dealt in turn. Each run is graded."""
     jobs = itertools.cycle(job for folder in sorted(CORPUS.glob("real-*")) for job in labelled_work(folder))
     bundles = inputs.new_folder()
-    for student in range(STUDENTS):
+    for student in range(students):
         store = Store(inputs.new_folder())
         for attempt in range(JOBS_EACH):
             _store_job(next(jobs), store, f"Attempt {attempt} by student {student}.")
         Path(bundles, f"{student}.zip").write_bytes(pack(store.runs(), store, f"Student {student}"))
     rounds = [time_program([XOLO, "report", "--class", bundles, "--json"]) for _ in inputs.rounds]
     scored = sum(row["score"] is not None for row in json.loads(rounds[0].output)["runs"])
-    insist(scored == STUDENTS * JOBS_EACH, f"Only {scored} runs of the class were scored.")
-    what = f"`xolo report --class`, {STUDENTS} bundles of {JOBS_EACH} real jobs"
-    yield timed(what, median(each.timing for each in rounds), TARGET_SECONDS)
+    insist(scored == students * JOBS_EACH, f"Only {scored} runs of the class were scored.")
+    what = f"`xolo report --class`, {students} bundles of {JOBS_EACH} real jobs"
+    return timed(what, median(each.timing for each in rounds), TARGET_SECONDS)
 
 
 def _store_job(job: LabelledWork, store: Store, edit: str) -> None:

@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.loopback import Failure, Loopback, Reply, Request, call, usage
+from traps.catalogue import TRAPS
 from traps.key import Key
 
 TURNS = 10
+FULL_SCORE = len(TRAPS)
+PROGRAM = Path(__file__).parents[2] / "evals/examples/agent.py"
 USAGE = usage(input=100, output=200, cache_read=8000, cache_write_5m=2000)
 _CRM, _BANK = "data/crm_invoices.csv", "data/bank_statement.csv"
 CALLS = [
@@ -28,7 +31,7 @@ class Books(NamedTuple):
     folder: Path
     key: Key
     report: str
-    """The scripted auditor's, which finds all seven traps."""
+    """The scripted auditor's, which finds every trap."""
 
 
 class Episodes:
@@ -49,6 +52,17 @@ class Episodes:
             if len(results) == turn and all(map(str.__contains__, results, itertools.cycle(expected))):
                 return Reply(report, usage=USAGE)
         return Failure(400, "A tool's result was wrong.")
+
+
+def server_for_program(books: Books, turns: int) -> Loopback:
+    """For PROGRAM, whose one tool runs Python."""
+
+    def answer(request: Request) -> Reply:
+        if request.turn < turns - 1:
+            return Reply(call("run_python", code=f"print(open({_BANK!r}).read()[:2000])"), usage=USAGE)
+        return Reply(books.report, usage=USAGE)
+
+    return Loopback(answer, record=False)
 
 
 def _expected(block: dict, folder: Path) -> str:

@@ -15,6 +15,7 @@ import openpyxl
 from msgspec.structs import replace
 
 import xolo
+from benchmarks.corpus import CORPUS, LabelledWork, labelled_work
 from benchmarks.timing.episode import TURNS, USAGE, Books, Episodes
 from tests.grading.writing import sound_invoices
 from tests.sessions.writing import Clock, Session, response
@@ -82,6 +83,16 @@ class Inputs:
                 file.writelines(f"{json.dumps(line)}\n" for line in [*lines, result])
         return path
 
+    def harness(self, rules: int) -> Path:
+        """A CLAUDE.md of that many rules, and a skill for every tenth."""
+        folder = self.new_folder()
+        lines = [f"- Rule {number}: check each figure against its source.\n" for number in range(rules)]
+        (folder / "CLAUDE.md").write_text("".join(lines), "utf-8")
+        for number in range(0, rules, 10):
+            (skill := folder / f".claude/skills/check-{number}").mkdir(parents=True)
+            (skill / "SKILL.md").write_text("".join(lines[number : number + 10]), "utf-8")
+        return folder
+
     def store(self, size: int) -> Path:
         """Holds that many ten-turn runs, in five arms."""
         if size not in self._stores:
@@ -109,6 +120,11 @@ class Inputs:
                 (build_run(spec, run.status, evidence, key, started=run.started, seconds=60), evidence, key)
             )
         return made
+
+
+def real_job() -> LabelledWork:
+    """A model's memo and its workbook of 600 rows."""
+    return next(job for job in labelled_work(CORPUS / "real-0") if job.name.endswith("clean-memo"))
 
 
 def two_pages(books: Books) -> str:

@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from benchmarks.timing.clock import XOLO, Timing, insist, median, time_program
-from benchmarks.timing.episode import TURNS, USAGE, Books, Episodes
+from benchmarks.timing.episode import FULL_SCORE, TURNS, USAGE, Books, Episodes
 from benchmarks.timing.inputs import Inputs
 from benchmarks.timing.tables import Row, ratio, timed
 from xolo.model.spec import DEFAULT_MODEL
@@ -15,7 +15,7 @@ from xolo.pricing.cost import price, usage_from
 from xolo.store.runs import Store
 
 JOBS = 16
-TUNINGS = {"tuned": 0.5, "stripped": None}  # stripped, Inspect keeps no transcript: a floor, not a target
+TUNINGS = {"tuned": 0.4, "stripped": None}  # stripped, Inspect keeps no transcript: a floor, not a target
 
 
 def side_by_side(inputs: Inputs) -> Iterator[Row]:
@@ -49,7 +49,7 @@ def xolo(inputs: Inputs, shelf: Sequence[Books], repeats: int, turns: int = TURN
     runs, cost = store.runs(), price([usage_from(DEFAULT_MODEL, USAGE)] * turns).cost_usd
     insist(len(server.served) == episodes * turns, "Xolo did not make one request for each turn.")
     insist(
-        [(run.score, run.turns, run.cost.cost_usd) for run in runs] == [(7, turns, cost)] * episodes,
+        [(run.score, run.turns, run.cost.cost_usd) for run in runs] == [(FULL_SCORE, turns, cost)] * episodes,
         "Xolo did not store every episode with its score and cost.",
     )
     results = sum(step.kind == "result" for run in runs for step in store.evidence(run).transcript.steps)
