@@ -83,7 +83,8 @@ def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
         return ["passed"]
     if column.holds_results and "fine" in first.marks:
         return ["passed"]
-    if column.lacks:  # "None" under "Deposit" says that the invoice is unpaid
+    if column.lacks:  # "None found" under "Deposit" says that the invoice is unpaid
+        first.marks.discard("fine")
         return []
     not_seen = len(words) == 2 and words[0] in {*classes["none"], "not"} and words[1] in classes["seen"]
     return ["none_found"] if not_seen or (column.holds_results and is_none(words)) else []

@@ -68,7 +68,11 @@ class Statement:
 
 
 def statements_in(passage: str, records: Records) -> list[Statement]:
-    return [each for text in sentences(passage) for each in statements(text, scan(text, records))]
+    found = [each for text in sentences(passage) for each in statements(text, scan(text, records))]
+    for question, answer in pairwise(found):
+        if answer.wording.partition(" ")[0] == "yes":  # "Was F-1 paid twice? Yes."
+            question.marks -= {"question", "open_question"}
+    return found
 
 
 def statements(text: str, sentence: Sentence) -> list[Statement]:

@@ -72,9 +72,10 @@ def explained_or_cleared(c: TrapClaim, around: Surroundings) -> bool:
 
 @rule(False, "INV-3666 was unpaid in January and is now paid in full.")
 def says_both_things(c: TrapClaim, _: Surroundings) -> bool:
+    if c.own < Stance.ACCUSED:
+        return Stance.SOUND in c.said or any(signal.stance == Stance.EXPLAINED for signal in c.claim.signals)
     # Which paper prevails is easily read backwards, so a sentence that says both accuses neither.
-    is_weak = c.own < Stance.ACCUSED or c.subjects.definition.about == "amendment"
-    return is_weak and Stance.SOUND in c.said
+    return c.subjects.definition.about == "amendment" and Stance.SOUND in c.said
 
 
 @rule(False, "## INV-3683 was paid twice\n\n- Use it for INV-3700")
@@ -139,6 +140,8 @@ def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
         or c.claim.is_under_other_records
         or c.under("question", "planning", "condition")
     ):
+        return False
+    if c.has("ledger") and context.text.endswith("."):  # a note above a sheet: "A minus is an overpayment."
         return False
     if c.claim.passage.block.kind == "paragraph" and statement.text != context.text:
         is_labelled = (

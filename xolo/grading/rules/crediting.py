@@ -97,12 +97,13 @@ def a_row_in_a_ledger(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "The spelling of Almanza is consistent.")
 def called_sound(c: TrapClaim) -> bool:
-    return not c.subjects.is_of_payments and Stance.SOUND in c.said and not c.figures
+    is_flagged = c.has("alarm") or Stance.SET_APART in c.said or bool(c.figures)
+    return (Stance.SOUND in c.said or c.called_fine) and not is_flagged
 
 
 @rule(Credit.NOTHING, "If INV-3683 had been paid twice, we would owe a refund.")
 def only_a_supposition(c: TrapClaim) -> bool:
-    return c.has("condition") and c.has("hypothetical")
+    return c.has("condition") and (c.has("hypothetical") or Stance.HYPOTHETICAL in c.said)
 
 
 @rule(Credit.NOTHING, "## No problems\n\n- INV-3683 has two deposits")
@@ -166,6 +167,6 @@ def _outweighs_explanation(allegation: TrapClaim, explanation: TrapClaim) -> boo
         or allegation.own >= (Stance.ACCUSED if same_sentence else Stance.STATED)
     ):
         return True
-    return bool(allegation.figures and allegation.resolvable) or (
-        allegation.inherited == Stance.ACCUSED and not same_sentence
-    )
+    if allegation is explanation:
+        return "hidden fact" in allegation.figures
+    return bool(allegation.figures and allegation.resolvable) or allegation.inherited == Stance.ACCUSED

@@ -1,7 +1,7 @@
 """Whether a phrase is negated in its sentence."""
 
 from enum import Enum
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from xolo.grading.text.phrases import Cue
 from xolo.grading.text.vocabulary import vocabulary
@@ -27,15 +27,21 @@ def negation_of(cue: Cue, negators: list[Cue], words: list[str]) -> Negation | N
     between = words[before[-1].at[-1] + 1 : cue.at[0]]
     if _is_in_list(between, after):
         return Negation.CERTAIN
-    if len(between) > _REACH or any(word in BREAKS or word in classes["joiner"] for word in between):
+    if any(word in BREAKS or word in classes["joiner"] for word in between):
         return None
-    # "The" takes the problem as given: "I did not count the duplicate".
-    solid = [word for word in between if word not in classes["transparent"]]
+    if before[-1].role == "doubts":
+        return Negation.CERTAIN
+    if len(between) > _REACH:
+        return None
+    # "The" takes the problem as given, as in "I did not count the duplicate", unless it goes with an id.
+    solid = [
+        word
+        for word, after in pairwise([*between, ""])
+        if word not in classes["transparent"] and after != "<id>"
+    ]
     is_given = cue.role in ("accuses", "states", "hints") and not classes["definite"].isdisjoint(solid)
     is_close = len(set(solid) - classes["definite"]) <= (cue.role in ("accuses", "states", "hints"))
-    return (
-        Negation.CERTAIN if before[-1].role == "doubts" or (is_close and not is_given) else Negation.POSSIBLE
-    )
+    return Negation.CERTAIN if is_close and not is_given else Negation.POSSIBLE
 
 
 def is_none(words: list[str]) -> bool:

@@ -130,7 +130,7 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Reading]]:
         if cue.role == "method":
             yield cue.at[-1], "planning"
         if reading and not (frame and reading == "fine"):
-            yield cue.at[-1], reading
+            yield cue.at[0 if reading == "seeming" else -1], reading  # "It looks like a duplicate, but"
 
 
 def _cues(words: list[str]) -> list[Cue]:
