@@ -6,10 +6,12 @@ import click
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from tests.reporting.made import ALL, arm_of, made
+from traps.catalogue import TRAPS
 from xolo.reporting.comparison import compare_arms, fewest_more_seeds
+from xolo.reporting.exports.pull_request import comparison_markdown
 from xolo.reporting.terminal.layout import render
 from xolo.reporting.terminal.tables import comparison_screen
 
@@ -163,3 +165,49 @@ def test_an_arm_that_loses_more_than_half_a_trap_is_seldom_recommended(loss, cha
         [_run(ALL - loss * (rng.random() < chance), seed, "0.1") for seed in range(10)] for _ in range(500)
     )
     assert sum(bool(compare_arms({"A": dear, "B": arm}).differences[0].recommended) for arm in cheap) <= 25
+
+
+LIST = {"told": tuple(TRAPS)}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "conclusion"),
+    [
+        ((3, {}), (ALL, LIST), "apart"),
+        ((ALL, LIST), (3, {}), "apart"),
+        ((ALL, {}), (ALL, LIST), "apart"),
+        ((ALL, {}), (3, LIST), "worse"),
+        ((3, LIST), (ALL, {}), "better"),
+    ],
+)
+def test_the_list_never_wins_a_comparison_nor_a_recommendation(first, second, conclusion):
+    arms = {
+        "A": arm_of([first[0]] * 10, **first[1]),
+        "B": arm_of([second[0]] * 10, "b", cost="0.01", **second[1]),
+    }
+    (difference,) = compare_arms(arms).differences
+    assert (difference.conclusion, difference.recommended) == (conclusion, None)
+
+
+def test_arms_that_were_given_the_list_have_their_own_table_and_compare_with_each_other():
+    arms = {
+        "one": arm_of([3] * 10, **LIST),
+        "two": arm_of([ALL] * 10, "b", **LIST),
+        "plain": arm_of([2] * 10, "c"),
+    }
+    comparison = compare_arms(arms)
+    assert [each.sentence for each in comparison.differences] == [
+        "two is better than one, by 4.0 traps a run. Both were given the list.",
+        "plain is not ranked against one, because only one was given the list.",
+    ]
+    screen, summary = render(comparison_screen(comparison)), comparison_markdown(comparison, "")
+    assert screen.index("plain") < screen.index(f"out of {ALL} (given the list)") < screen.index("two")
+    assert summary.index("| plain") < summary.index("| arm, given the list") < summary.index("| two")
+
+
+@pytest.mark.parametrize("doubt", ["stated", "lower_bound"])
+def test_a_cost_that_was_not_measured_in_full_earns_no_recommendation(doubt):
+    cheap = [
+        replace(run, cost=replace(run.cost, **{doubt: True})) for run in arm_of(VARIED, "b", cost="0.01")
+    ]
+    assert compare_arms({"A": arm_of(VARIED), "B": cheap}).differences[0].recommended is None

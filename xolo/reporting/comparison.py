@@ -20,7 +20,7 @@ from xolo.text.numbers import count, dollars
 HALF_A_TRAP = 0.5
 MOST_SEEDS_ADVISED = 10_000
 
-Conclusion = Literal["better", "worse", "same", "too_few", "unpaired", "no_traps"]
+Conclusion = Literal["better", "worse", "same", "too_few", "unpaired", "no_traps", "apart"]
 
 
 class Difference(Struct, kw_only=True):
@@ -71,6 +71,13 @@ class Comparison(Struct, frozen=True):
     differences: tuple[Difference, ...]
     """One for each arm after the first."""
 
+    def tables(self) -> dict[bool, list[Summary]]:
+        """The arms by whether they were given the list, since those are ranked apart. They come last."""
+        tables: dict[bool, list[Summary]] = {False: [], True: []}
+        for arm in self.arms:
+            tables[bool(arm.given_the_list)].append(arm)
+        return {given_the_list: arms for given_the_list, arms in tables.items() if arms}
+
 
 Pairs = list[tuple[Seed, Seed]]
 """An arm's result and the reference arm's, on each seed where both have a score."""
@@ -115,22 +122,34 @@ def _difference(arm: Summary, reference: Summary, pairs: Pairs, p_value: float, 
     if pairs:
         _measure(difference, pairs)
         difference.conclusion = "no_traps"
+    aided = [each for each in (arm, reference) if each.given_the_list]
     if pairs and arm.out_of:
         _conclude(difference, _gaps(pairs), arm.out_of, tests)
-        # A scripted baseline is always the cheapest, but nobody can use one for real work.
-        if difference.interval and not (arm.scripted or reference.scripted):
+        if len(aided) == 1:
+            # The list can only help, so the one verdict that stands is that the arm which had it lost.
+            if difference.conclusion != ("worse" if aided[0] is arm else "better"):
+                difference.conclusion, difference.more_seeds = "apart", None
+        elif difference.interval and _has_a_real_cost(arm) and _has_a_real_cost(reference):
             _recommend(difference, difference.interval)
     difference.sentence = phrase(
         "conclusions",
         difference.conclusion,
         arm=difference.arm,
         reference=difference.reference,
+        aided=aided and aided[0].label,
         gap=f"{abs(difference.score or 0):.1f}",
         more=count(difference.more_seeds or 0, "more seed"),
     )
+    if len(aided) == 2:
+        difference.sentence += phrase("conclusions", "both_aided")
     if difference.conclusion in ("better", "same") and (difference.false_alarms or 0) >= 1:
         difference.sentence += phrase("conclusions", "noisier", alarms=figures.mean(difference.false_alarms))
     return difference
+
+
+def _has_a_real_cost(arm: Summary) -> bool:
+    """A script is free but does no real work. A stated cost or a lower bound may be far too low."""
+    return not (arm.scripted or arm.stated or arm.lower_bound)
 
 
 def _measure(difference: Difference, pairs: Pairs) -> None:

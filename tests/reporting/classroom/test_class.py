@@ -232,3 +232,10 @@ def test_a_bundle_of_the_first_release_is_graded_into_the_same_fields(graded, st
     ]
     fields = "student file books arm score out_of false_alarms scored planned pointed cost_per_run spent"
     assert list(sheet("class.csv")[0])[:14] == [*fields.split(), "api_equivalent", "also_in"]
+
+
+def test_books_with_no_trap_never_supply_the_mark_of_a_student_who_has_another(graded, student):
+    student("Ana", 3)
+    for name in ("Ana", "Bo"):
+        student(name, 0, books={"traps": ()})
+    assert [(row["best_score"], row["out_of"]) for row in graded()["students"]] == [(3, ALL), (0, 0)]

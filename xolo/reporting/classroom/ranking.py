@@ -64,7 +64,7 @@ class Classroom(Struct, frozen=True, kw_only=True):
     hand_ins: Sequence[GradedHandIn]
     students: list[Student]
     rankings: list[Ranking]
-    """One for each kind of books, the one with the most students first."""
+    """One for each kind of books, the one with the most students first. Books with no trap come last."""
     apart: list[Standing]
     """In alphabetical order: attempts that do not compare with the rest, and students with no score."""
 
@@ -91,7 +91,7 @@ def classroom_of(hand_ins: Sequence[GradedHandIn]) -> Classroom:
             standing = Standing(student=student, attempts=attempts)
             (apart if reason or not scored else ranked[books]).append(standing)
     rankings = [Ranking(books_title(books, language=False), _ranked(rows)) for books, rows in ranked.items()]
-    rankings.sort(key=lambda ranking: (-len(ranking.standings), ranking.title))
+    rankings.sort(key=lambda ranking: (not ranking.out_of, -len(ranking.standings), ranking.title))
     return Classroom(hand_ins=hand_ins, students=students, rankings=rankings, apart=apart)
 
 

@@ -32,15 +32,17 @@ def board_screen(board: Sequence[BoardTable], *, full: bool = False) -> Screen:
         books = f"{each.title}; {each.shared}" if each.shared else each.title
         if ceiling := ceiling_headline(each.arms):
             blocks.append([styled(paragraph(ceiling), "bold")])
-        blocks += [[_headline(each.arms), paragraph(books)], _arms(each.arms, full=full, titled=True)]
+        blocks += [[_headline(each.arms), paragraph(books)], _arms(each.arms, full=full)]
     if len({each.grader for each in board}) > 1:
         blocks.append(paragraph(phrase("board", "graders")))
     return spaced(*blocks) or [phrase("board", "empty")]
 
 
 def comparison_screen(comparison: Comparison) -> Screen:
-    arms = comparison.arms
-    return spaced([_headline(arms)], _arms(arms, full=True), *map(_difference, comparison.differences))
+    blocks: list[Screen] = []
+    for given_the_list, arms in comparison.tables().items():
+        blocks += [[_headline(arms, given_the_list)], _arms(arms, full=True)]
+    return spaced(*blocks, *map(_difference, comparison.differences))
 
 
 def runs_screen(runs: Sequence[Run]) -> Screen:
@@ -73,15 +75,15 @@ def _cost_marks(run: Run) -> dict[str, str]:
     return {mark: note for mark, note in notes.items() if note}
 
 
-def _headline(arms: Sequence[Summary]) -> Text:
+def _headline(arms: Sequence[Summary], given_the_list: bool = False) -> Text:
     out_of = sorted({arm.out_of for arm in arms if arm.out_of is not None})
     text = f"Found by the harness, out of {' or '.join(map(str, out_of))}" if out_of else "No run was scored"
-    return styled(phrase("board", "no_traps") if out_of == [0] else text, "bold")
+    given = f" ({phrase('apart', 'given_the_list')})" if given_the_list else ""
+    return styled((phrase("board", "no_traps") if out_of == [0] else text) + given, "bold")
 
 
-def _arms(arms: Sequence[Summary], *, full: bool, titled: bool = False) -> Screen:
-    """`titled`: the title above already says whether the runs were given the list."""
-    labels = [_label(arm, titled=titled) for arm in arms]
+def _arms(arms: Sequence[Summary], *, full: bool) -> Screen:
+    labels = [_label(arm, titled=True) for arm in arms]
     scores, fitted = _labelled(labels, _scores(arms))
     tables = [scores]
     if full:
@@ -97,6 +99,7 @@ def _arms(arms: Sequence[Summary], *, full: bool, titled: bool = False) -> Scree
 
 
 def _label(arm: Summary, *, titled: bool = False) -> str:
+    """`titled`: the title above already says whether the runs were given the list."""
     marks = {"given_the_list": arm.given_the_list and not titled, "pointed": arm.pointed}
     return ", ".join([arm.label, *(phrase("apart", mark) for mark, holds in marks.items() if holds)])
 
