@@ -44,7 +44,10 @@ class Trap(Protocol):
         """Change sound books and `claim` each client touched, or raise `NoSuitableRecord`."""
 
     def detect(self, audit: "Audit") -> list[Finding]:
-        """Find the trap from the files alone. Used by `xolo verify` and the `auditor` baseline."""
+        """Find the trap from the files alone. Used by `xolo verify` and the `auditor` baseline.
+
+        Import `traps.audit` only in here, so that commands start without loading pandas.
+        """
 
     def evidence(self, entry: Entry, key: Key) -> list[Clue]:
         """The clues that an agent needs, all of them, to find this trap."""
