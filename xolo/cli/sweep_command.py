@@ -12,22 +12,18 @@ from generator.errors import InputError, XoloError
 from traps.catalogue import TRAPS
 from xolo.cli import judging
 from xolo.cli.output import note, say, say_json, show
-from xolo.cli.progress import ProgressDisplay
 from xolo.cli.selection import note_lower_bounds
 from xolo.model.spec import DEFAULT_BUDGET
 from xolo.provider.client import connect
 from xolo.reporting.comparison import Comparison, compare_arms
 from xolo.reporting.destination import destination, save
 from xolo.reporting.exports.pull_request import comparison_markdown
-from xolo.reporting.terminal.opinion import review_text
 from xolo.reporting.terminal.sweep import forecast_screen, sweep_fields, sweep_screen, sweep_total
 from xolo.reporting.wording import phrase
-from xolo.review.disclosure import spoiling_baselines, without_quotes
 from xolo.runs.executors.choice import executor_for
 from xolo.runs.schedule import Schedule
 from xolo.runs.spending.budget import require_price
 from xolo.runs.spending.forecast import Forecast, forecast
-from xolo.runs.sweep import Sweep
 from xolo.runs.sweep_result import SweepResult
 from xolo.store.runs import Store
 from xolo.text.numbers import count, dollars
@@ -105,6 +101,9 @@ class SweepCommand:
             show(forecast_screen(plan, self.limit, may_stop=bool(schedule.stopping_rule)))
 
     def sweep(self, schedule: Schedule) -> SweepResult:
+        from xolo.cli.progress import ProgressDisplay  # a dry run loads none of these
+        from xolo.runs.sweep import Sweep
+
         # In an interactive run, a progress bar would draw over the agent's questions.
         display = ProgressDisplay(quiet=schedule.jobs[0].spec.interactive)
         sweep = Sweep(schedule, self.store, display, jobs=self.jobs, budget=self.budget, cluster=self.cluster)
@@ -116,6 +115,8 @@ class SweepCommand:
             raise
 
     def _show(self, outcome: SweepResult, comparison: Comparison) -> None:
+        from xolo.reporting.terminal.opinion import review_text
+
         shown = self._without_spoilers(outcome)
         if outcome.runs and not self.as_json:
             show(sweep_screen(shown, comparison, reveal=self.reveal))
@@ -131,6 +132,8 @@ class SweepCommand:
                 say(f"\nRun {run_id}\n{review_text(review)}")
 
     def _without_spoilers(self, outcome: SweepResult) -> SweepResult:
+        from xolo.review.disclosure import spoiling_baselines, without_quotes
+
         hidden = spoiling_baselines(outcome.runs, self.store.besides(outcome.runs), reveal=self.reveal)
         if not hidden:
             return outcome

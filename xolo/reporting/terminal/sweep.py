@@ -11,7 +11,6 @@ from xolo.reporting.comparison import Comparison
 from xolo.reporting.fields import run_fields
 from xolo.reporting.terminal import tables
 from xolo.reporting.terminal.layout import Screen, paragraph, spaced, table
-from xolo.reporting.terminal.scorecard import run_card
 from xolo.runs.spending.forecast import Forecast
 from xolo.runs.sweep_result import SweepResult
 from xolo.text.numbers import count, dollars
@@ -75,5 +74,9 @@ def sweep_fields(
 
 
 def _run_screen(run: Run, *, reveal: bool) -> Screen:
+    from xolo.reporting.terminal.scorecard import (
+        run_card,
+    )  # it loads the grader, which a dry run does without
+
     cut_short = f"\n{paragraph(run.detail)}" if run.grade and run.detail else ""
     return spaced(f"{run.spec.label}, on seed {run.spec.books.seed}{cut_short}", run_card(run, reveal=reveal))

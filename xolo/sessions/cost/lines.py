@@ -68,14 +68,14 @@ class CostLine(Struct, rename="camel", gc=False):
 
     @property
     def subagent_started(self) -> str | None:
-        found = _SUBAGENT_ID.search(memoryview(self.tool_use_result))
+        found = self.tool_use_result and _SUBAGENT_ID.search(memoryview(self.tool_use_result))
         return found[1].decode() if found else None
 
     @property
     def shows_side_request(self) -> bool:
         """Whether it follows a request that only Claude Code's totals count."""
-        kind = self.subtype or self.type
-        return kind in _SIDE_REQUESTS or bool(_WEB_RESULT.match(memoryview(self.tool_use_result)))
+        kind, result = self.subtype or self.type, self.tool_use_result
+        return kind in _SIDE_REQUESTS or bool(result and _WEB_RESULT.match(memoryview(result)))
 
     def response(
         self, message: CostMessage, session: str, place: str, subagent: str | None
@@ -83,7 +83,6 @@ class CostLine(Struct, rename="camel", gc=False):
         """`place` stands in for a missing id."""
         counts, day = message.usage or _Usage(), day_of(self.timestamp)
         usage = _usage(counts, message.model or "unnamed model", day, subagent)
-        apart = (part for part in counts.iterations or () if part.type in _BILLED_APART)
         response = RecordedResponse(
             id=(self.request_id or place) if message.id is None else message.id,
             session=session,
@@ -92,7 +91,7 @@ class CostLine(Struct, rename="camel", gc=False):
             request=self.request_ref or self.request_id,
             stop_reason=message.stop_reason or None,
             usage=usage,
-            billed_apart=tuple(part.usage(part.model or usage.model, day, part.type) for part in apart),
+            billed_apart=_billed_apart(counts.iterations, usage.model, day) if counts.iterations else (),
             counted=False,
         )
         too_few = usage.output <= (_FEW_TOKENS if len(message.content) > _LONG_TEXT else 0)
@@ -117,6 +116,12 @@ def _day(text: str) -> datetime.date | None:
         return datetime.date.fromisoformat(text)
     except ValueError:
         return None
+
+
+def _billed_apart(parts: tuple[_Iteration, ...], model: str, day: datetime.date | None) -> tuple[Usage, ...]:
+    return tuple(
+        part.usage(part.model or model, day, part.type) for part in parts if part.type in _BILLED_APART
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -55,8 +55,8 @@ class ResponseGrouper:
         self._seen: dict[str, RecordedResponse] = {}
 
     def add(self, line: RecordedResponse) -> None:
-        parts = self._parts[line.id]
-        same = self._seen.get(f"{line.id} {line.line}") if line.line else None
+        parts, place = self._parts[line.id], f"{line.id} {line.line}"
+        same = self._seen.get(place) if line.line else None
         if not same and line.id in self._unanswered and not _differ(parts[-1], line, answered=False):
             same = parts[-1]
         if same:
@@ -65,7 +65,7 @@ class ResponseGrouper:
         else:
             parts.append(line)
             self._unanswered.add(line.id)
-        self._seen[f"{line.id} {line.line}"] = same or line
+        self._seen[place] = same or line
 
     def answer(self) -> None:
         """Call at each user's line. It may be a tool's result that came before the response had ended."""
@@ -75,7 +75,7 @@ class ResponseGrouper:
         """The different responses of each id."""
         for first, *others in self._parts.values():
             # Counts that stay the same from one response to the next cannot show that two parts are one.
-            fixed = any(
+            fixed = others and any(
                 _differ(a, b) and a.prompt_size == b.prompt_size for a, b in pairwise([first, *others])
             )
             responses = [first]
