@@ -21,8 +21,15 @@ class Privacy:
         own = [re.escape(str(home)) + r"(?![\w-])"] if home.name else []
         self._home = re.compile(rf"(?<![\w.-])(?:{'|'.join([*own, *_HOMES])})")
         self._hints = ("Users", "home", home.name or "home")
+        self._known: dict[str, str] = {}
+        """An export repeats the same labels in every row."""
 
     def __call__(self, text: str) -> str:
+        if text not in self._known:
+            self._known[text] = self._cleaned(text)
+        return self._known[text]
+
+    def _cleaned(self, text: str) -> str:
         if any(hint in text for hint in self._hints):
             text = self._home.sub("~", text)
         return redacted_text(text)

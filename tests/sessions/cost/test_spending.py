@@ -9,7 +9,7 @@ from tests.loopback import usage
 from tests.sessions.writing import OPUS, response, write_lines
 from xolo.sessions.cost.spending import spending_at
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 SESSION = next((SAMPLES / "session").glob("*.jsonl"))
 SERVED = {
     "cost_usd": Decimal("0.024766375"),
