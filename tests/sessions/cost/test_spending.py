@@ -130,7 +130,7 @@ def test_an_api_error_costs_nothing(cost_of):
 
 
 def test_what_only_the_closing_totals_show_is_counted(cost, cost_of):
-    interactive = cost(Path(__file__).parent / "interactive/session.jsonl")
+    interactive = cost(Path(__file__).parents[1] / "interactive/session.jsonl")
     assert interactive["cost_usd"] == Decimal("0.01506")
     assert ["final token counts" in note for note in interactive["notes"]] == [True]  # one was interrupted
     resumed = recorded("a", 1), closing("s", outputTokens=11), recorded("b", 100, at="11:00")
