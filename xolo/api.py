@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from generator.errors import InputError
 from traps.key import Key
 from traps.recipe import Language, Level
-from xolo.api_arguments import arm_from, as_typed, flattened, key_from, path_from, piece_from
+from xolo.api_arguments import arm_from, flattened, key_from, path_from, piece_from, plain_settings
 from xolo.inputs.experiment import experiment_of, recipe_of, refuse_unknown
 from xolo.inputs.experiment_file import load_experiment
 from xolo.inputs.harness import load_harness
@@ -147,7 +147,7 @@ class _LoggingWatcher:
 def _what_to_run(options: SweepOptions) -> dict[str, object]:
     refuse_unknown(options, [*SweepOptions.__annotations__, *Arm.__struct_fields__], "option")
     how = ("jobs", "budget", "cluster", "store")
-    return as_typed({name: value for name, value in options.items() if name not in how})
+    return plain_settings({name: value for name, value in options.items() if name not in how})
 
 
 def _store(folder: str | Path | None) -> Store:

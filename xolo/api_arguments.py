@@ -55,9 +55,11 @@ def arm_from(given: object) -> dict[str, Any]:
     """An arm's settings, without those at their defaults, so that the call's options can supply them."""
     if isinstance(given, Arm):
         defaults = asdict(Arm())
-        return as_typed({name: value for name, value in asdict(given).items() if value != defaults[name]})
+        return plain_settings(
+            {name: value for name, value in asdict(given).items() if value != defaults[name]}
+        )
     if isinstance(given, Mapping):
-        return as_typed(given)
+        return plain_settings(given)
     if hasattr(given, "run"):
         return {"agent": name_of(given)}
     if not isinstance(given, str | Path):
@@ -67,17 +69,17 @@ def arm_from(given: object) -> dict[str, Any]:
     return {"agent" if is_agent(str(given)) else "brief": str(given)}
 
 
-def as_typed(fields: Mapping[str, Any]) -> dict[str, Any]:
+def plain_settings(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Settings as a file would give them: paths as text, and an agent's instance by a name."""
 
-    def typed(name: str, value: object) -> object:
+    def plain(name: str, value: object) -> object:
         if isinstance(value, Path):
             return str(value)
         if name in ("command", "mounts") and isinstance(value, list | tuple):
-            return [typed(name, word) for word in value]
+            return [plain(name, word) for word in value]
         return name_of(value) if name == "agent" and not isinstance(value, str) else value
 
-    return {name: typed(name, value) for name, value in fields.items()}
+    return {name: plain(name, value) for name, value in fields.items()}
 
 
 def _is_path(text: str, key: Key) -> bool:

@@ -8,17 +8,17 @@ from unittest.mock import patch
 
 import xolo
 from benchmarks.timing.clock import Timing, insist, median, time_call, time_program
-from benchmarks.timing.episode import FULL_SCORE, PROGRAM, Books, Episodes, server_for_program
+from benchmarks.timing.episode import FULL_SCORE, PROGRAM, Episodes, Sample, server_for_program
 from benchmarks.timing.inputs import Inputs, real_job, two_pages
 from benchmarks.timing.tables import Row, timed
 
 
 def calls(inputs: Inputs) -> Iterator[Row]:
-    shelf = inputs.shelf(len(inputs.rounds) + 1)
+    samples = inputs.samples(len(inputs.rounds) + 1)
 
-    def warm(prepare: Callable[[Books], Callable[[], object]]) -> Timing:
+    def warm(prepare: Callable[[Sample], Callable[[], object]]) -> Timing:
         """Each round has books of its own, so that no cache has met them."""
-        return median([time_call(prepare(books)) for books in shelf][1:])
+        return median([time_call(prepare(books)) for books in samples][1:])
 
     def generate(**options: object) -> Timing:
         return warm(lambda books: partial(xolo.generate, seed=_seed(books), **options))
@@ -38,11 +38,11 @@ def calls(inputs: Inputs) -> Iterator[Row]:
     job = real_job()
     real = partial(xolo.grade, job.files, key=job.key)
     yield timed("`grade()`, a real job with a workbook, on the same books", warm(lambda _: real), 0.5)
-    with Episodes(shelf).server() as server, patch.dict(os.environ, server.env):
+    with Episodes(samples).server() as server, patch.dict(os.environ, server.env):
         yield timed("`run()`, one episode", sweep(xolo.run, xolo.Arm(), repeats=1))
         yield timed("`run()`, 20 episodes", sweep(xolo.run, xolo.Arm(), repeats=20))
         yield timed("`compare()`, 20 episodes", sweep(xolo.compare, "lazy", "thorough", repeats=10))
-        seeds = range(inputs.first_seed, inputs.first_seed + len(shelf))
+        seeds = range(inputs.first_seed, inputs.first_seed + len(samples))
         ablate = partial(xolo.ablate, xolo.Arm(brief="thorough", harness="memory"), seeds=seeds)
         ablating = warm(lambda _: partial(ablate, store=inputs.new_folder()))
         yield timed(f"`ablate()`, {len(seeds)} episodes", ablating)
@@ -55,9 +55,9 @@ def calls(inputs: Inputs) -> Iterator[Row]:
         yield timed(f"`dataframe()`, {size:,} runs", warm(lambda _, frame=frame: frame))
 
 
-def _grade(work: object, books: Books) -> None:
+def _grade(work: object, books: Sample) -> None:
     insist(xolo.grade(work, key=books.key).score == FULL_SCORE, "A report did not score in full.")
 
 
-def _seed(books: Books) -> int:
+def _seed(books: Sample) -> int:
     return books.key.recipe.seed

@@ -27,7 +27,7 @@ CALLS = [
 ]
 
 
-class Books(NamedTuple):
+class Sample(NamedTuple):
     folder: Path
     key: Key
     report: str
@@ -37,8 +37,10 @@ class Books(NamedTuple):
 class Episodes:
     """Alternates a read and a command. Ends with the right report only if every result was right."""
 
-    def __init__(self, shelf: Iterable[Books], turns: int = TURNS) -> None:
-        self._endings = [([_expected(each, books.folder) for each in CALLS], books.report) for books in shelf]
+    def __init__(self, samples: Iterable[Sample], turns: int = TURNS) -> None:
+        self._endings = [
+            ([_expected(each, books.folder) for each in CALLS], books.report) for books in samples
+        ]
         self._turns = turns
 
     def server(self) -> Loopback:
@@ -54,7 +56,7 @@ class Episodes:
         return Failure(400, "A tool's result was wrong.")
 
 
-def server_for_program(books: Books, turns: int) -> Loopback:
+def server_for_program(books: Sample, turns: int) -> Loopback:
     """For PROGRAM, whose one tool runs Python."""
 
     def answer(request: Request) -> Reply:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 import xolo
 from benchmarks.corpus import CORPUS, LabelledWork, labelled_work
-from benchmarks.timing.episode import TURNS, USAGE, Books, Episodes
+from benchmarks.timing.episode import TURNS, USAGE, Episodes, Sample
 from tests.grading.writing import sound_invoices
 from tests.sessions.writing import Clock, Session, response
 from traps.key import Key
@@ -34,26 +34,26 @@ class Inputs:
     seeds: int
     repeats: int
     rounds: range
-    _shelf: list[Books] = field(default_factory=list)
+    _samples: list[Sample] = field(default_factory=list)
     _stores: dict[int, Path] = field(default_factory=dict)
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))
 
-    def shelf(self, size: int) -> list[Books]:
+    def samples(self, size: int) -> list[Sample]:
         """The books of that many seeds."""
-        for seed in range(self.first_seed + len(self._shelf), self.first_seed + size):
+        for seed in range(self.first_seed + len(self._samples), self.first_seed + size):
             workspace, store = xolo.generate(self.new_folder(), seed=seed), Store(self.new_folder())
             [run] = xolo.run(xolo.Arm(agent="auditor"), seeds=seed, store=store.folder)
             report = store.evidence(run).files["report.md"].decode()
-            self._shelf.append(Books(workspace.folder, workspace.key, report))
-        return self._shelf[:size]
+            self._samples.append(Sample(workspace.folder, workspace.key, report))
+        return self._samples[:size]
 
     @property
-    def books(self) -> Books:
-        return self.shelf(1)[0]
+    def books(self) -> Sample:
+        return self.samples(1)[0]
 
-    def workbook(self, books: Books, rows: int) -> Path:
+    def workbook(self, books: Sample, rows: int) -> Path:
         """The findings on one sheet, and a long listing of invoices on another. No two rows are alike."""
         workbook, path = openpyxl.Workbook(write_only=True), self.new_folder() / "report.xlsx"
         findings, listing = workbook.create_sheet("Findings"), workbook.create_sheet("Reconciliation")
@@ -107,9 +107,9 @@ class Inputs:
     @cached_property
     def _runs(self) -> list[tuple[Run, Evidence, Key]]:
         """Real episodes. Each arm's report is cut shorter, so that there are misses to explain."""
-        store, shelf, made = Store(self.new_folder()), self.shelf(3), []
-        seeds = range(self.first_seed, self.first_seed + len(shelf))
-        with Episodes(shelf, TURNS).server() as server, patch.dict(os.environ, server.env):
+        store, samples, made = Store(self.new_folder()), self.samples(3), []
+        seeds = range(self.first_seed, self.first_seed + len(samples))
+        with Episodes(samples, TURNS).server() as server, patch.dict(os.environ, server.env):
             runs = xolo.run(xolo.Arm(), seeds=seeds, store=store.folder)
         for run, arm in itertools.product(runs, range(ARMS)):
             evidence, key = store.evidence(run), store.key(run)
@@ -127,7 +127,7 @@ def real_job() -> LabelledWork:
     return next(job for job in labelled_work(CORPUS / "real-0") if job.name.endswith("clean-memo"))
 
 
-def two_pages(books: Books) -> str:
+def two_pages(books: Sample) -> str:
     """A page of findings, and a page that lists thirty invoices."""
     rows = [("Invoice", "Client", "Amount", "Status"), ["---"] * 4, *list(_sound_rows(books.key))[:30]]
     return books.report + "\n" + "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)

@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from benchmarks.timing.clock import XOLO, Timing, insist, median, time_program
-from benchmarks.timing.episode import FULL_SCORE, TURNS, USAGE, Books, Episodes
+from benchmarks.timing.episode import FULL_SCORE, TURNS, USAGE, Episodes, Sample
 from benchmarks.timing.inputs import Inputs
 from benchmarks.timing.tables import Row, ratio, timed
 from xolo.model.spec import DEFAULT_MODEL
@@ -19,32 +19,35 @@ TUNINGS = {"tuned": 0.4, "stripped": None}  # stripped, Inspect keeps no transcr
 
 
 def side_by_side(inputs: Inputs) -> Iterator[Row]:
-    shelf = inputs.shelf(inputs.seeds)
+    samples = inputs.samples(inputs.seeds)
     # They take turns, so that a change in the machine's load falls on both.
     rounds = [
-        (xolo(inputs, shelf, inputs.repeats), *(inspect(tuning, shelf, inputs.repeats) for tuning in TUNINGS))
+        (
+            xolo(inputs, samples, inputs.repeats),
+            *(inspect(tuning, samples, inputs.repeats) for tuning in TUNINGS),
+        )
         for _ in inputs.rounds
     ]
     ours, *rivals = map(median, zip(*rounds, strict=True))
-    episodes = f"{len(shelf) * inputs.repeats} episodes"
+    episodes = f"{len(samples) * inputs.repeats} episodes"
     yield timed(f"Xolo, {episodes}", ours, megabytes=300)
     for (tuning, target), theirs in zip(TUNINGS.items(), rivals, strict=True):
         yield timed(f"Inspect AI {metadata.version('inspect-ai')}, {tuning}", theirs)
         yield ratio(f"Xolo / Inspect AI, {tuning}", ours, theirs, at_most=target)
 
 
-def xolo(inputs: Inputs, shelf: Sequence[Books], repeats: int, turns: int = TURNS) -> Timing:
+def xolo(inputs: Inputs, samples: Sequence[Sample], repeats: int, turns: int = TURNS) -> Timing:
     """The command as a user types it, into an empty store."""
-    store, episodes = Store(inputs.new_folder()), len(shelf) * repeats
+    store, episodes = Store(inputs.new_folder()), len(samples) * repeats
     options = {
-        "--seeds": f"{inputs.first_seed}-{inputs.first_seed + len(shelf) - 1}",
+        "--seeds": f"{inputs.first_seed}-{inputs.first_seed + len(samples) - 1}",
         "--repeats": repeats,
         "--jobs": JOBS,
         "--max-turns": turns,
         "--budget": episodes * turns,
         "--runs": store.folder,
     }
-    with Episodes(shelf, turns).server() as server:
+    with Episodes(samples, turns).server() as server:
         timing, _ = time_program([XOLO, "run", *(f"{k}={v}" for k, v in options.items())], server.env)
     runs, cost = store.runs(), price([usage_from(DEFAULT_MODEL, USAGE)] * turns).cost_usd
     insist(len(server.served) == episodes * turns, "Xolo did not make one request for each turn.")
@@ -57,11 +60,11 @@ def xolo(inputs: Inputs, shelf: Sequence[Books], repeats: int, turns: int = TURN
     return timing
 
 
-def inspect(tuning: str, shelf: Sequence[Books], repeats: int) -> Timing:
-    program, episodes = Path(__file__).with_name("inspect_task.py"), len(shelf) * repeats
+def inspect(tuning: str, samples: Sequence[Sample], repeats: int) -> Timing:
+    program, episodes = Path(__file__).with_name("inspect_task.py"), len(samples) * repeats
     argv = [sys.executable, "-P", program, tuning, DEFAULT_MODEL, repeats, JOBS]
-    with Episodes(shelf).server() as server:
-        timing, output = time_program([*argv, *(books.folder for books in shelf)], server.env)
+    with Episodes(samples).server() as server:
+        timing, output = time_program([*argv, *(books.folder for books in samples)], server.env)
     insist(len(server.served) == episodes * TURNS, "Inspect did not make one request for each turn.")
     insist(json.loads(output) == {"episodes": episodes, "accuracy": 1}, f"Inspect fell short: {output}")
     return timing

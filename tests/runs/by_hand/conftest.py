@@ -9,7 +9,7 @@ from xolo.inputs.workspace import make_workspace
 from xolo.store.runs import Store
 
 
-class Books:
+class WorkspaceByHand:
     """A workspace, and sentences that each find one of its traps."""
 
     def __init__(self, folder, xolo, seed=1):
@@ -35,4 +35,4 @@ class Books:
 
 @pytest.fixture
 def books(tmp_path, xolo):
-    return Books(tmp_path / "mis libros ñ", xolo)
+    return WorkspaceByHand(tmp_path / "mis libros ñ", xolo)

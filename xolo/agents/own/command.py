@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 
 from generator.errors import InputError
-from xolo.agents.api.tools.excerpt import Excerpt
 from xolo.agents.own.conversation import Transcriber
 from xolo.agents.own.sources import require_mountable
 from xolo.files.temporary import temporary_folder
@@ -23,6 +22,7 @@ from xolo.provider.credentials import PLACEHOLDER, require_credential
 from xolo.provider.proxy.relay import Relay
 from xolo.provider.proxy.server import Proxy
 from xolo.sandbox import Mount, Port, Sandbox, require, toolbox
+from xolo.text.excerpt import Excerpt
 
 PACKAGES = ("anthropic", "python-dotenv")
 """What a Python program gets besides the sandbox's own packages."""

@@ -10,11 +10,11 @@ from typing import NamedTuple, Protocol
 
 from generator.text import decode
 from xolo.agents.api.tools.calls import Action, Bash, Edit, Glob, Grep, Read, ToolError, Write
-from xolo.agents.api.tools.excerpt import Excerpt
 from xolo.agents.api.tools.files import Files
 from xolo.agents.api.tools.globs import glob_matches
 from xolo.agents.api.tools.shell import MAX_PRINTED, MAX_SHOWN, Shell
 from xolo.provider.stream import Block
+from xolo.text.excerpt import Excerpt
 
 MAX_FILE = 8_000_000
 """The most bytes of a file that Read and Edit load."""

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from generator.text import decode
 from xolo.agents.api.tools.calls import ToolError
-from xolo.agents.api.tools.excerpt import Excerpt
 from xolo.model.clock import awake_seconds
 from xolo.model.recorder import Recorder, Stop
 from xolo.sandbox import Sandbox
+from xolo.text.excerpt import Excerpt
 
 MAX_SHOWN = 30_000
 """Bytes of a command's output that the model gets."""
