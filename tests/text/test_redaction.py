@@ -1,14 +1,20 @@
+import io
 import json
+import zipfile
 from pathlib import Path
 
+import docx
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.corpus import CORPUS, labelled_work
 from tests.sessions.writing import Clock, Session
 from traps.planting import files_and_key
 from traps.recipe import Recipe
+from xolo.store.runs import Store
 from xolo.text.redaction import credential_rules, redact, redacted_json, redacted_text
 
 SECRETS = [
@@ -89,3 +95,47 @@ def test_an_environment_printed_by_hand_reaches_no_file(xolo, home, monkeypatch)
     written = [*Path("reports").rglob("*.*"), *Path(".local/share/xolo/runs").rglob("*.json")]
     text = "".join(path.read_text(encoding="utf-8") for path in written)
     assert ("CANARY" in text, "LANG=es_MX" in text) == (False, True)
+
+
+def _saved_as(suffix, lines):
+    saved = io.BytesIO()
+    if suffix == "xlsx":
+        workbook = openpyxl.Workbook()
+        for line in ["Notes", *lines]:
+            workbook.active.append([line])
+        workbook.save(saved)
+    elif suffix == "docx":
+        document = docx.Document()
+        for line in lines:
+            document.add_paragraph(line)
+        document.save(saved)
+    elif suffix == "pdf":
+        canvas = Canvas(saved)
+        for number, line in enumerate(lines):
+            canvas.drawString(50, 700 - 50 * number, line)
+        canvas.save()
+    elif suffix == "html":
+        return "".join(f"<p>{line}</p>" for line in lines).encode()
+    return saved.getvalue() or "\n\n".join(lines).encode("utf-16")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "docx", "txt", "html", "pdf"])
+def test_a_credential_in_any_report_is_blanked_and_its_finding_still_counts(xolo, home, monkeypatch, suffix):
+    monkeypatch.chdir(home)
+    xolo("data", "--seed", 1, "--out", "books")
+    invoice = files_and_key(Recipe(seed=1))[1].traps["duplicate"].invoice
+    lines = ["GITHUB_TOKEN=CANARY", f"{invoice} was collected twice."]
+    (report := home / f"books/report.{suffix}").write_bytes(_saved_as(suffix, lines))
+    xolo("score", report)
+    xolo("report")
+
+    (run,) = Store().runs()
+    (kept,) = Store().evidence(run).files.values()
+    if suffix in ("xlsx", "docx"):
+        package = zipfile.ZipFile(io.BytesIO(kept))
+        kept = b"".join(map(package.read, package.namelist()))
+    page = Path("reports/report.html").read_text(encoding="utf-8")
+    assert b"CANARY" not in kept.replace(b"\0", b"")
+    assert ("CANARY" in page, "[credential]" in page) == (False, True)
+    assert json.loads(xolo("regrade", "--json").stdout)["changes"] == []
+    assert run.score == 1

@@ -8,10 +8,12 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from xolo.files.plain_text import is_binary
+from xolo.files.rewriting import rewritten
 from xolo.model.grade import Grade
 from xolo.model.spec import Spec
 from xolo.model.transcript import Status, Transcript, Usage
-from xolo.text.redaction import redact
+from xolo.text.redaction import redact, redacted_text
 
 FORMAT = 1
 FINISHED: tuple[Status, ...] = ("completed", "limit")
@@ -99,7 +101,13 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     def with_files_redacted(self) -> "Evidence":
         """JSON holds files as base64, in which `redacted_json` would not find a credential."""
-        return replace(self, files={name: redact(data) for name, data in self.files.items()})
+        return replace(self, files={name: _redacted(name, data) for name, data in self.files.items()})
+
+
+def _redacted(name: str, data: bytes) -> bytes:
+    """A file that is not text may still hold a credential as plain bytes."""
+    cleaned = rewritten(name, data, redacted_text) or data
+    return redact(cleaned) if is_binary(cleaned) and not cleaned.startswith(b"PK") else cleaned
 
 
 def partial_evidence(spec: Spec, transcript: Transcript) -> Evidence:

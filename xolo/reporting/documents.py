@@ -14,6 +14,7 @@ from xolo.grading.formats.blocks import Block
 from xolo.grading.work import Piece
 from xolo.model.grade import Quote
 from xolo.text import escaping
+from xolo.text.redaction import redacted_text
 
 LARGEST_CONVERTED = 500_000
 """In bytes. A larger workbook, PDF or Word file is slow to read, and is only named."""
@@ -40,10 +41,16 @@ def document_of(piece: Piece, quotes: Collection[Quote]) -> ShownDocument:
         return ShownDocument(content, True, lines)
     if suffix in _CONVERTED and len(content) <= LARGEST_CONVERTED:
         try:
-            return _converted(blocks_of(piece), quotes)
+            return _converted(list(map(_redacted, blocks_of(piece))), quotes)
         except InputError:
             lines = {}
     return ShownDocument("" if is_binary(content) else decode(content), suffix in _MARKDOWN, lines)
+
+
+def _redacted(block: Block) -> Block:
+    """The store cannot blank a credential in a PDF, nor one that Word has split in two."""
+    cells = tuple(cell._replace(text=redacted_text(cell.text)) for cell in block.cells)
+    return block._replace(text=redacted_text(block.text), cells=cells)
 
 
 def _converted(blocks: Sequence[Block], quotes: Collection[Quote]) -> ShownDocument:

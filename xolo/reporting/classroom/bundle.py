@@ -5,9 +5,7 @@ and the agent said to each other: tools' output can hold anything on the student
 """
 
 import datetime
-import io
 import re
-import zipfile
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -18,8 +16,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from generator.errors import InputError
-from generator.text import decode
-from xolo.files.plain_text import is_binary
+from xolo.files.rewriting import rewritten, zipped
 from xolo.grading.formats import is_script
 from xolo.grading.work import Piece
 from xolo.model.run import Evidence, Run
@@ -30,10 +27,8 @@ from xolo.reporting.classroom.hand_ins import (
     MAX_BYTES,
     MEMBER,
     NOT_A_BUNDLE,
-    ZIP_ERRORS,
     HandIn,
     hand_ins_in,
-    open_member,
 )
 from xolo.store.runs import Store
 from xolo.text.privacy import Privacy, map_strings
@@ -87,7 +82,7 @@ def pack(runs: Sequence[Run], store: Store, student: str) -> bytes:
             f"A bundle holds at most {MAX_RUNS} runs and {MAX_BYTES // 10**6} MB. "
             "Name the runs to hand in: `xolo board --list` gives their ids."
         )
-    return _zipped({MEMBER: content})
+    return zipped({MEMBER: content})
 
 
 def unpack(path: Path) -> Bundle:
@@ -138,14 +133,6 @@ def _past_a_limit(run: BundledRun) -> str | None:
     return None
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return packed.getvalue()
-
-
 def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
     steps = []
     for step in evidence.transcript.steps:
@@ -166,7 +153,7 @@ def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
         stated_usd=run.cost.cost_usd if run.cost.stated else None,
         evidence=Evidence(
             transcript=replace(evidence.transcript, steps=steps),
-            files={private(name): _redacted_file(data, private) for name, data in work.items()},
+            files={private(name): _redacted_file(name, data, private) for name, data in work.items()},
             left_out={private(name): private(reason) for name, reason in evidence.left_out.items()},
             harness=map_strings(evidence.harness, private),
             told_by_memory=evidence.told_by_memory,
@@ -175,26 +162,6 @@ def _bundled(run: Run, evidence: Evidence, private: Privacy) -> BundledRun:
     )
 
 
-def _redacted_file(data: bytes, private: Privacy) -> bytes:
-    """The file with private text removed. A zip, such as a workbook or Word file, is cleaned part by part."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return _redacted_text(data, private)
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 2 * MAX_BYTES:
-                return UNREADABLE
-            parts = {
-                part.filename: open_member(archive, part).read(part.file_size + 1)
-                for part in archive.infolist()
-            }
-    except ZIP_ERRORS:
-        return UNREADABLE
-    cleaned = {name: _redacted_text(part, private) for name, part in parts.items()}
-    return data if cleaned == parts else _zipped(cleaned)
-
-
-def _redacted_text(data: bytes, private: Privacy) -> bytes:
-    if is_binary(data):
-        return data
-    text = decode(data)
-    return data if (cleaned := private(text)) == text else cleaned.encode()
+def _redacted_file(name: str, data: bytes, private: Privacy) -> bytes:
+    cleaned = rewritten(name, data, private)
+    return UNREADABLE if cleaned is None else cleaned

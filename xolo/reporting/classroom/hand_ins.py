@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from pathlib import Path, PurePath
 from typing import IO
 
@@ -12,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from generator.errors import InputError
+from xolo.files.rewriting import ZIP_ERRORS, open_member
 
 MEMBER = "xolo-bundle.json"
 MAX_BYTES = 50_000_000
@@ -21,7 +21,6 @@ MAX_UNZIPPED = 500_000_000
 MAX_MEMBERS = 5_000
 MAX_DEPTH = 4
 NOT_A_BUNDLE = "it is not a bundle; `xolo export bundle` makes one"
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 _HEAD = 4096
 
@@ -46,13 +45,6 @@ def hand_ins_in(path: Path, name: str) -> list[HandIn]:
 def is_hidden(path: PurePath) -> bool:
     """Such as .DS_Store, and the metadata that Finder adds for each file that it zips."""
     return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-
-
-def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    # The size in the header may be false, and zipfile stops reading at a limit only for these methods.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("unusual compression")
-    return archive.open(member)
 
 
 class _Search:
