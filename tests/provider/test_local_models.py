@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.loopback import Reply, usage
+from tests.loopback import Reply, call, usage
 from xolo.provider import endpoint
 
 
@@ -27,3 +27,14 @@ def test_a_name_that_may_be_a_paid_models_is_not_taken_for_a_local_one():
 
     assert [name for name in local + paid if endpoint.is_local_model("localhost", name)] == local
     assert not endpoint.is_local_model("gateway.example", "qwen3:8b")
+
+
+@pytest.mark.parametrize("agent", ["api", "claude-code"])
+def test_input_that_a_server_never_counts_still_uses_up_the_budget(serve, xolo, tmp_path, agent):
+    server = serve(lambda request: Reply(call("Bash", command="true"), usage={"output_tokens": 10}))
+    (brief := tmp_path / "brief.md").write_text("Reconcile the books. " * 4000, encoding="utf-8")
+    result = xolo("run", "--agent", agent, "--brief", brief, "--budget", "0.10", "--max-turns", 8, "--json")
+    (run,) = json.loads(result.stdout)["runs"]
+
+    assert (run["status"], run["input_tokens"], run["lower_bound"]) == ("interrupted", 0, True)
+    assert len(server.requests) <= 3  # each has over 21,000 tokens, at $2 a million

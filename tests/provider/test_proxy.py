@@ -84,7 +84,7 @@ def test_a_stream_is_charged_once_however_it_is_split():
         b'data:{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":30}}\n\n'
         b'data: {"type":"message_stop"}\n\n'
     )
-    meter = Meter(recorder := Recorder(), "m", None, on_end=lambda response: None)
+    meter = Meter(recorder := Recorder(), "m", b"", None, on_end=lambda response: None)
     for _, events in with_events((bytes([byte]) for byte in stream), streamed=True):
         meter.read(events)
     meter.settle(abandoned=True)

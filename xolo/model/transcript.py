@@ -70,6 +70,8 @@ class Usage(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """Its stream broke off. The API counts output only at the end, so more may have been paid for."""
     uncounted: bool = False
     """It came whole, but its server left out some of its counts, so more may have been paid for."""
+    assumed_input: int = 0
+    """The size of a prompt that its server did not count, going by the request. Only limits count it."""
 
 
 class Transcript(Struct, kw_only=True):

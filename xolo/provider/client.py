@@ -64,5 +64,5 @@ def _attempt(request: dict[str, Any], recorder: Recorder, silence: float) -> Res
         reader.wanted = False
         recorder.clock.end_request(timer, answered=bool(reader.response.stop_reason))
         if reader.response.is_billed:
-            recorder.charge(reader.response.used())
+            recorder.charge(reader.response.used(reader.body))
     return reader.response if reader.response.stop_reason else reader.failure

@@ -62,7 +62,7 @@ class StreamReader:
 
     def __init__(self, api: Connection, request: dict[str, Any], silence: float) -> None:
         self._api, self._silence = api, silence
-        self._body = msgspec.json.encode({**request, "stream": True})
+        self.body = msgspec.json.encode({**request, "stream": True})
         self.response = Response(request.get("model", ""))
         self.failure = broken_off()
         self.wanted = True
@@ -79,7 +79,7 @@ class StreamReader:
 
     def _read(self) -> Failure:
         """Returns what to report if the response turns out not to have ended."""
-        answer = self._api.send("POST", self._api.messages, self._body, self._silence)
+        answer = self._api.send("POST", self._api.messages, self.body, self._silence)
         if isinstance(answer, Failure):
             return answer
         with closing(answer):

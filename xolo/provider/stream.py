@@ -5,6 +5,7 @@ also raises on a tool's malformed input, which the model must be told about inst
 that gateways and local servers leave out.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,6 +33,8 @@ _DELTAS = {
 FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
 CHARACTERS_IN_A_TOKEN = 4
 """For output that the API never counted. Claude's tokens are shorter on average, so this counts low."""
+_ATTACHMENT = re.compile(rb'"data": ?"[\w+/=]{1000,}"')
+_TOKENS_IN_A_PICTURE = 1600
 _PROMPT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _THINKING = ("thinking", "redacted_thinking")
 _PLACEHOLDER = "[Empty text removed]"  # Claude Code's
@@ -78,13 +81,15 @@ class Response:
         at_once = self.stop_reason == "refusal" and not self._usage.get("output_tokens")
         return self._begun and not (at_once and (self.stop_details or {}).get("category") in FREE_REFUSALS)
 
-    def used(self, subagent: str | None = None) -> Usage:
+    def used(self, request: bytes = b"", subagent: str | None = None) -> Usage:
         """What has been reported so far. Output with no final count is estimated from what arrived."""
         cut = not self.stop_reason  # read first, since another thread may still be adding events
         usage = usage_from(self.model, self._usage, subagent)
         counted = self._output_counted or not self.characters
         if cut or not counted:
             usage = replace(usage, output=max(usage.output, self.characters // CHARACTERS_IN_A_TOKEN))
+        if not _counts_a_prompt(self._usage):
+            usage = replace(usage, assumed_input=_tokens_in(request))
         return replace(usage, cut=cut, uncounted=not (cut or (counted and _counts_a_prompt(self._usage))))
 
     def add(self, event: Event) -> None:
@@ -175,6 +180,11 @@ class Response:
         except (msgspec.DecodeError, RecursionError):
             self.malformed[call] = str(given)
             return {}
+
+
+def _tokens_in(request: bytes) -> int:
+    text, attachments = _ATTACHMENT.subn(b"", request)
+    return len(text) // CHARACTERS_IN_A_TOKEN + attachments * _TOKENS_IN_A_PICTURE
 
 
 def _counts_a_prompt(usage: dict[str, Any]) -> bool:

@@ -11,12 +11,18 @@ from xolo.provider.stream import Response
 
 class Meter:
     def __init__(
-        self, recorder: Recorder, model: str, subagent: str | None, on_end: Callable[[Response], None]
+        self,
+        recorder: Recorder,
+        model: str,
+        request: bytes,
+        subagent: str | None,
+        on_end: Callable[[Response], None],
     ) -> None:
         self.response = Response(model)
         self.subagent = subagent
         self._recorder, self._on_end = recorder, on_end
         self._timer = recorder.clock.begin_request()
+        self._request = request
         self._settled = False
         self._lock = threading.Lock()
 
@@ -39,8 +45,9 @@ class Meter:
             self._settled, response = True, self.response
             self._recorder.clock.end_request(self._timer, answered=bool(response.stop_reason))
             if response.is_billed:
-                self._recorder.charge(response.used(self.subagent))
+                self._recorder.charge(response.used(self._request, self.subagent))
             elif abandoned and not response.stop_reason:
                 self._recorder.charge(Usage(model=response.model, subagent=self.subagent, cut=True))
+            self._request = b""  # a run keeps its meters, and each request holds the whole conversation
             if response.stop_reason:
                 self._on_end(response)

@@ -112,7 +112,13 @@ class Relay:
         if self._closed.is_set():
             raise Stop("interrupted", "The run is over.")
         subagent = agent and self.subagents.get(agent, SIDE_CALL)
-        meter = Meter(self._recorder, request.model, subagent, lambda response: self._ended(agent, response))
+        meter = Meter(
+            self._recorder,
+            request.model,
+            outgoing.content,
+            subagent,
+            lambda response: self._ended(agent, response),
+        )
         self._meters.append(meter)
         try:
             response = self._client.send(outgoing, stream=True)

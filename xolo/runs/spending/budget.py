@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from generator.errors import InputError
 from xolo.model.run import Cost, Run
 from xolo.model.spec import DEFAULT_BUDGET, Spec
@@ -107,6 +109,7 @@ class Budget:
 
     def charge(self, spec: Spec, usage: Usage) -> Cost:
         """Add a response's cost to what was spent."""
+        usage = replace(usage, input=usage.input + usage.assumed_input)
         cost = price_if_possible([usage])
         amount = assumed_cost(usage, spec) if cost.cost_usd is None else cost.cost_usd
         with self._lock:
@@ -122,9 +125,9 @@ class Budget:
     def release(self, spec: Spec, run: Run | None) -> None:
         """A run has ended. Its cost is learnt in the same step, so that no other starts without it."""
         with self._lock:
-            self._in_flight.pop(spec, None)
+            counted = self._in_flight.pop(spec, Decimal(0))
             if run:
-                self.estimates.learn(run)
+                self.estimates.learn(run, at_least=counted)
 
     def refusal(self) -> str | None:
         """Why no more requests may be made."""

@@ -28,10 +28,11 @@ class Estimates:
         for run in earlier:
             self.learn(run)
 
-    def learn(self, run: Run) -> None:
+    def learn(self, run: Run, at_least: Decimal = Decimal(0)) -> None:
+        """`at_least`: what the budget counted for it, which is more if its server left out its input."""
         if run.cost.cost_usd is None and not self._cautious:
             return
-        spec, amount = run.spec, _cost_today(run)
+        spec, amount = run.spec, max(_cost_today(run), at_least)
         for group in (spec.identity, spec.arm_hash, _same_settings(spec), _same_model(spec)):
             self._dearest[group] = max(self._dearest[group], amount)
             if run.status in FINISHED:

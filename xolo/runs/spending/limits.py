@@ -13,6 +13,10 @@ from xolo.store.journal import Journal
 from xolo.text.numbers import dollars
 
 _PAUSE_SECONDS = 0.1
+_NO_INPUT_COUNT = (
+    "The server did not count some input tokens. What this command spent includes an estimate of them, "
+    "and each run's cost leaves them out."
+)
 
 
 @dataclass
@@ -42,6 +46,8 @@ class RunSupervisor:
             cost = self._limits.budget.charge(self._spec, event)
             if cost.cost_usd and not event.cut:
                 self._own_cost += cost.cost_usd
+            if event.assumed_input and cost.cost_usd:
+                self._limits.warn(_NO_INPUT_COUNT)
             for model in cost.unpriced:
                 self._limits.warn(unpriced_note(model, self._spec.endpoint))
 
