@@ -172,10 +172,19 @@ def test_a_run_is_scored_only_if_its_tools_had_room(sweeps, monkeypatch, script,
 
 def test_a_damaged_run_is_set_aside_and_made_again_and_the_rest_stand(sweeps):
     damaged = sweeps.run("pay", "--repeats", 3).json["runs"][1]["id"]
-    (sweeps.store.folder / damaged / "run.json").write_bytes(b'{"format": 1, "id"')
+    for name in ("run.json", "evidence.json"):
+        (sweeps.store.folder / damaged / name).write_bytes(b'{"format": 1, "id"')
     result = sweeps.run("pay", "--repeats", 3)
     assert (result.json["scored"], result.json["resumed"], sweeps.payments[3:]) == (3, 2, [damaged])
     assert f"Run {damaged} is damaged" in result.stderr
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"{")])
+def test_a_damaged_record_is_restored_from_the_evidence_and_nothing_is_paid(sweeps, damage):
+    record = sweeps.store.folder / sweeps.run("pay").json["runs"][0]["id"] / "run.json"
+    sound = sweeps.store.runs()
+    damage(record)
+    assert (sweeps.run("pay").json["resumed"], len(sweeps.payments), sweeps.store.runs()) == (1, 1, sound)
 
 
 def test_a_run_of_a_newer_format_is_neither_touched_nor_paid_for_again(sweeps):

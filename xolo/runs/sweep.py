@@ -214,7 +214,7 @@ class Sweep:
         if not (folder := store.folder / identity).exists():
             return False
         try:
-            run = store.load(identity)
+            run = store.load_or_restore(identity)
             if run.grade and run.grade.version > GRADER_VERSION:
                 raise NewerRunError(
                     f"A later version of Xolo graded run {identity}. Upgrade to go on with it."

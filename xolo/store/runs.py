@@ -1,7 +1,7 @@
 """The store: a folder for each run, with all that is needed to grade and price it again.
 
 <id>/run.json        the spec, status, grade and cost
-<id>/evidence.json   the transcript, the harness's text, and the names and checksums of the files
+<id>/evidence.json   the transcript, the harness's text, the files' checksums, and a copy of the run
 <id>/files/          what the agent wrote
 <id>/key.json
 .pending/            runs under way (see `journal`)
@@ -42,6 +42,12 @@ class NewerRunError(DamagedRunError):
 
 class _RunFormat(msgspec.Struct):
     format: int
+
+
+class _RunCopy(msgspec.Struct):
+    """evidence.json holds the run as it was first saved. Release 0.1.0 kept no such copy."""
+
+    run: Run
 
 
 class _StoredEvidence(msgspec.Struct):
@@ -132,6 +138,19 @@ class Store:
             raise DamagedRunError(f"The folder {run_id} holds a copy of run {run.id}.")
         return run
 
+    def load_or_restore(self, run_id: str) -> Run:
+        """A damaged run.json is written again from its copy, which may have no grade."""
+        try:
+            return self.load(run_id)
+        except NewerRunError:
+            raise
+        except DamagedRunError:
+            with suppress(DamagedRunError):
+                copy = self._read(run_id, "evidence.json", msgspec.json.Decoder(_RunCopy).decode).run
+                if copy.id == run_id and copy.format <= FORMAT:
+                    self.replace(copy)
+            return self.load(run_id)
+
     def evidence(self, run: Run) -> Evidence:
         def decode(data: bytes) -> Evidence:
             stored = msgspec.json.decode(data, type=_StoredEvidence)
@@ -165,7 +184,7 @@ class Store:
     def save(self, run: Run, evidence: Evidence, key: Key) -> None:
         """Store a run whole or not at all, in place of any with the same id."""
         work = evidence.with_files_redacted().files
-        stored = asdict(evidence) | {"files": list(work), "sha256": fingerprints(work)}
+        stored = asdict(evidence) | {"files": list(work), "sha256": fingerprints(work), "run": run}
         files = {f"files/{name}": data for name, data in work.items()}
         files["evidence.json"] = redacted_json(stored)
         files["key.json"] = msgspec.json.encode(key)
