@@ -45,4 +45,16 @@ class SweepResult:
 
     def by_arm(self) -> dict[str, list[Run]]:
         """Every attempt, by its arm's label."""
-        return self.schedule.by_arm((*self.failed_before, *self.runs))
+        arms = self.schedule.by_arm((*self.failed_before, *self.runs))
+        return {_with_models(label, self.schedule.arms[label], runs): runs for label, runs in arms.items()}
+
+
+def _with_models(label: str, job: Job, runs: list[Run]) -> str:
+    """The user's own agent chooses its model, so its label can name that only once it has run."""
+    arm = job.spec.arm
+    if arm.name or not job.spec.own_agent:
+        return label
+    models = sorted({model for run in runs for model in (run.spec.arm.model or "").split(" + ") if model})
+    if not models or (models == [arm.model] and models[0] in label):
+        return label
+    return f"{label}, {'answered by ' * bool(arm.model)}{' + '.join(models)}"

@@ -40,7 +40,7 @@ def play(serve, folder, runs):
     return run
 
 
-def test_a_students_agent_the_api_agent_and_claude_code_are_compared_at_their_exact_costs(serve, runs):
+def test_a_students_agent_the_api_agent_and_claude_code_are_compared_at_their_exact_costs(serve, runs, xolo):
     def script(request):
         if "run_python" in request.tools and not request.turn:
             look = "import os; print(os.environ['ANTHROPIC_API_KEY'], sorted(os.listdir()))"
@@ -55,6 +55,8 @@ def test_a_students_agent_the_api_agent_and_claude_code_are_compared_at_their_ex
         ("api", 1, 0.007),
         ("claude-code", 1, 0.007),
     ]
+    arms = json.loads(xolo("compare", EXAMPLE, "api", "--seeds", 1, "--json").stdout)["arms"]
+    assert [arm["label"] for arm in arms] == ["agent.py, claude-sonnet-5-6", "api, claude-sonnet-5-6"]
     assert (mine["model"], mine["turns"], mine["lower_bound"]) == ("claude-sonnet-5-6", 2, False)
     steps = [step for step in steps_of(mine) if step.tool != "Message"]
     assert [step.kind for step in steps] == ["prompt", "remark", "call", "result", "remark", "reply"]
