@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.runs.by_hand.conftest import Books
+from tests.runs.by_hand.conftest import WorkspaceByHand
 from tests.sessions.writing import Session
 from traps.catalogue import TRAPS
 from xolo.store.runs import Store
@@ -55,7 +55,7 @@ class TestFinding:
         assert books.found() == ["duplicate"]
 
     def test_a_long_name_is_cut(self, tmp_path, xolo):
-        books = Books(tmp_path / ("long" * 55), xolo)
+        books = WorkspaceByHand(tmp_path / ("long" * 55), xolo)
         project = Session(books.folder, books.clock).path.parent.name[:200] + "-1x2y3z"
         books.session(project=project).reply(books.twice)
         assert books.found() == ["duplicate"]
@@ -75,11 +75,14 @@ class TestFinding:
     def test_new_books_at_an_old_path_have_no_sessions(self, books, xolo):
         books.session().reply(books.twice).path.touch()
         shutil.rmtree(books.folder)
-        assert "no Claude Code session" in xolo("score", Books(books.folder, xolo, seed=2).folder).stderr
+        assert (
+            "no Claude Code session"
+            in xolo("score", WorkspaceByHand(books.folder, xolo, seed=2).folder).stderr
+        )
 
     def test_a_file_can_be_given_but_not_for_other_books(self, books, tmp_path, xolo):
         assert books.found(books.session(cwd=tmp_path).reply(books.twice).path) == ["duplicate"]
-        other = Books(tmp_path / "other", xolo, seed=2).session()
+        other = WorkspaceByHand(tmp_path / "other", xolo, seed=2).session()
         assert "other books" in xolo("score", books.folder, "--session", other.path).stderr
         books.session()
         assert "--list" in xolo("score", books.folder, "--session", 2).stderr
