@@ -11,7 +11,7 @@ from statistics import fmean
 from benchmarks.corpus import CORPUS, labelled_work
 from traps.catalogue import TRAPS
 
-BATCHES = ("real-1", "real-2", "real-3")
+BATCHES = ("real-1", "real-2", "real-3", "real-4")
 """Those whose briefs never name the kinds of trap."""
 
 
