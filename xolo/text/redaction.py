@@ -36,9 +36,10 @@ def redact(data: bytes) -> bytes:
         for spelling in _spellings(value):
             if spelling in data and not os.path.lexists(value):  # SSH_KEY may only say where a key is
                 data = data.replace(spelling, _BLANK)
-    lowered = data.lower()
-    for hints, pattern in _shapes():
-        if any(map(lowered.__contains__, hints)):
+    in_any_case, as_written = _hints()
+    found = {*filter(data.lower().__contains__, in_any_case), *filter(data.__contains__, as_written)}
+    for hints, pattern in _shapes() if found else ():
+        if not found.isdisjoint(hints):
             data = re.sub(pattern, lambda match: (match.groupdict().get("keep") or b"") + _BLANK, data)
     return data
 
@@ -64,6 +65,14 @@ def _spellings(secret: str) -> list[bytes]:
     """In JSON, and as it is."""
     spellings = dict.fromkeys((json.dumps(secret, ensure_ascii=False)[1:-1], secret))
     return list(map(os.fsencode, spellings)) if len(secret) >= _MIN_LENGTH else []
+
+
+@cache
+def _hints() -> tuple[set[bytes], set[bytes]]:
+    """Each once, since searching for them is most of the work: those without capitals, and those with."""
+    hints = {hint for hints, _ in _shapes() for hint in hints}
+    plain = {hint for hint in hints if hint == hint.lower()}
+    return plain, hints - plain
 
 
 @cache
