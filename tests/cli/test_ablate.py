@@ -122,3 +122,11 @@ def test_an_agent_of_ones_own_is_labelled_and_carried_into_the_check(ablate, xol
 def test_what_could_show_nothing_is_refused(xolo, options, message):
     result = xolo("ablate", *options)
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_it_says_when_runs_were_given_the_list(ablate, tmp_path):
+    faults = (
+        "unpaid invoices, transposed digits, deposits in dollars, duplicate payments and misspelled names"
+    )
+    (tmp_path / "brief.txt").write_text(f"Look for {faults}.\n\nBe polite.", encoding="utf-8")
+    assert "Given the list in 2 runs" in ablate("--seeds", "1-2").stdout

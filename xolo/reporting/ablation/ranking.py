@@ -54,6 +54,8 @@ class Ablation(Struct, frozen=True, kw_only=True):
     scored: int
     label: str
     """The agent and its settings."""
+    given_the_list: int = 0
+    """Scored runs whose instructions named most kinds of trap."""
     chart: str | None = None
     """The path of the chart, if one was drawn."""
     out: str | None = None
@@ -98,7 +100,13 @@ def ablation_of(plan: AblationPlan, runs: Sequence[Run]) -> Ablation:
         key=lambda part: (part.worth is None, -(part.worth or 0), not part.matters, part.cost_usd or 0)
     )
     spec = (runs[0] if runs else plan.schedule.jobs[0]).spec  # a run also names the host that answered
-    return Ablation(parts=parts, untested=untested_in(plan), scored=len(scored), label=spec.label)
+    return Ablation(
+        parts=parts,
+        untested=untested_in(plan),
+        scored=len(scored),
+        label=spec.label,
+        given_the_list=sum(run.given_the_list for run in scored),
+    )
 
 
 def untested_in(plan: AblationPlan) -> list[UntestedPart]:

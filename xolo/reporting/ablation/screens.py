@@ -73,11 +73,13 @@ def ablation_screen(plan: AblationPlan, ablation: Ablation, total: str) -> Scree
     }
     needed = _runs_to_name(plan, _WITHOUT_PART)
     too_few = phrase("ablation", "too_few", needed=needed) if not named and ablation.scored < needed else ""
+    aided = phrase("notes", "given_the_list", runs=count(ablation.given_the_list, "run"))
     return spaced(
         [
             styled(phrase("ablation", "named" if named else "none_named", **counts), "bold"),
             paragraph(ablation.label),
         ],
+        paragraph(aided) if ablation.given_the_list else "",
         [_table(ablation.parts)],
         paragraph(f"{phrase('ablation', 'estimates')} {too_few}"),
         _untested(ablation.untested),
