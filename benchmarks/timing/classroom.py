@@ -36,7 +36,7 @@ def _class_of(students: int, inputs: Inputs) -> Row:
         store = Store(inputs.new_folder())
         for attempt in range(JOBS_EACH):
             _store_job(next(jobs), store, f"Attempt {attempt} by student {student}.")
-        Path(bundles, f"{student}.zip").write_bytes(pack(store.runs(), store, f"Student {student}"))
+        Path(bundles, f"{student}.zip").write_bytes(pack(store.runs(), store, f"Student {student}", print))
     rounds = [time_program([XOLO, "report", "--class", bundles, "--json"]) for _ in inputs.rounds]
     scored = sum(row["score"] is not None for row in json.loads(rounds[0].output)["runs"])
     insist(scored == students * JOBS_EACH, f"Only {scored} runs of the class were scored.")

@@ -64,3 +64,20 @@ def test_a_prompt_that_points_is_noticed_again(xolo, graded, store):
     xolo("export", "bundle", "--out", GOOD)
     (row,) = graded()["rows"]
     assert (row["score"], row["pointed"]) == (1, 1)
+
+
+def test_an_oversized_run_is_left_out_alone_by_the_student_and_by_the_instructor(
+    xolo, graded, store, monkeypatch
+):
+    stored(store)
+    large = stored(store, seed=2, files={"copy.txt": b"0" * 100_000})
+    xolo("export", "bundle", "--out", GOOD)
+    monkeypatch.setattr(bundle, "MAX_RUN_BYTES", 100_000)
+    result = graded()
+    assert ([run["score"] for run in result["runs"]], large.id in result["damaged"]["Part of ana.zip"]) == (
+        [2],
+        True,
+    )
+    assert f"Run {large.id} is left out" in xolo("export", "bundle", "--out", GOOD).stderr
+    assert not graded()["damaged"]
+    assert xolo("export", "bundle", large.id, "--out", GOOD).exit_code == 2

@@ -40,7 +40,7 @@ def student(store, tmp_path):
         run = replace(run, spec=replace(run.spec, books=replace(run.spec.books, **books or {})))
         own.save(run, replace(own.evidence(run), harness=harness), own.key(run))
         Path("class").mkdir(exist_ok=True)
-        Path("class", f"{file or name}.zip").write_bytes(pack(own.runs(), own, name))
+        Path("class", f"{file or name}.zip").write_bytes(pack(own.runs(), own, name, pytest.fail))
         return run
 
     return attempt

@@ -52,7 +52,7 @@ def command(
     if kind == "bundle":
         from xolo.reporting.classroom.bundle import pack
 
-        save(path, pack(undamaged(store, own_work(store, names)), store, student))
+        save(path, pack(undamaged(store, own_work(store, names)), store, student, note))
     elif kind == "atif":
         _trajectories(undamaged(store, at_least_one(store, names)), store, path, reveal)
     else:

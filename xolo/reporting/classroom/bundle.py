@@ -6,7 +6,7 @@ and the agent said to each other: tools' output can hold anything on the student
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -35,6 +35,7 @@ from xolo.text.privacy import Privacy, map_strings
 
 FORMAT = 1
 MAX_RUNS = 500
+MAX_RUN_BYTES = 50_000_000
 MAX_INVOICES = 5_000
 MAX_TOKENS = 10**10
 LONGEST_LABEL = 200
@@ -72,10 +73,18 @@ class _BundleFormat(Struct):
     format: int
 
 
-def pack(runs: Sequence[Run], store: Store, student: str) -> bytes:
-    private = Privacy()
-    bundled = [_bundled(run, store.evidence(run), private) for run in runs[: MAX_RUNS + 1]]
-    encoded = [msgspec.Raw(msgspec.json.encode(run)) for run in bundled]
+def pack(runs: Sequence[Run], store: Store, student: str, warn: Callable[[str], None]) -> bytes:
+    """A run that the instructor would have to leave out is left out here, with a warning."""
+    private, encoded = Privacy(), []
+    for run in runs[: MAX_RUNS + 1]:
+        bundled = _bundled(run, store.evidence(run), private)
+        each = msgspec.Raw(msgspec.json.encode(bundled))
+        if excess := _past_a_limit(bundled, len(each)):
+            warn(f"Run {run.id} is left out: {excess}.")
+        else:
+            encoded.append(each)
+    if not encoded:
+        raise InputError("No run is left to hand in.")
     content = msgspec.json.encode(_BundleFile(format=FORMAT, student=student[:200], runs=encoded))
     if len(runs) > MAX_RUNS or len(content) > MAX_BYTES:
         raise InputError(
@@ -113,14 +122,16 @@ def read_bundle(hand_in: HandIn) -> Bundle:
             left_out.append(f"run {number} of {len(file.runs)} is damaged ({str(error)[:200]})")
             continue
         run = replace(run, id=re.sub("[^A-Za-z0-9-]", "_", run.id[:64]))  # an id may become a folder's name
-        if excess := _past_a_limit(run):
+        if excess := _past_a_limit(run, len(encoded)):
             left_out.append(f"run {run.id}: {excess}")
         else:
             runs[run.id] = run
     return Bundle(student=file.student, runs=list(runs.values()), left_out=left_out)
 
 
-def _past_a_limit(run: BundledRun) -> str | None:
+def _past_a_limit(run: BundledRun, size: int) -> str | None:
+    if size > MAX_RUN_BYTES:
+        return f"it takes more than {MAX_RUN_BYTES // 10**6} MB"
     if (run.spec.books.invoices or 0) > MAX_INVOICES:
         return f"its books have more than {MAX_INVOICES:,} invoices"
     if len(run.spec.label) > LONGEST_LABEL:

@@ -14,7 +14,7 @@ from generator.errors import InputError
 from xolo.files.rewriting import ZIP_ERRORS, open_member
 
 MEMBER = "xolo-bundle.json"
-MAX_BYTES = 50_000_000
+MAX_BYTES = 200_000_000
 """Of a bundle's content, once unzipped."""
 MAX_UNZIPPED = 500_000_000
 """Of all that is read from one file, which may be a course site's zip of the whole class."""
