@@ -64,8 +64,8 @@ def runs_by_arm(runs: Sequence[Run]) -> list[list[Run]]:
     return list(by_arm.values())
 
 
-def groups_of(runs: Sequence[Run]) -> list[BoardGroup]:
-    """The groups of runs that were given the list come last."""
+def groups_of(runs: Sequence[Run], *, whole_labels: bool = False) -> list[BoardGroup]:
+    """Those that were given the list come last. With `whole_labels`, a label keeps the shared settings."""
     graders = {run.grade.version for run in runs if run.grade}
     tables: defaultdict[tuple[Recipe, _Scoring], list[list[Run]]] = defaultdict(list)
     for arm_runs in runs_by_arm(runs):
@@ -75,8 +75,12 @@ def groups_of(runs: Sequence[Run]) -> list[BoardGroup]:
     for (books, (grader, given_the_list)), arms in tables.items():
         title = books_title(books) + (f", grader version {grader}" if len(graders) > 1 else "")
         title += f", {phrase('apart', 'given_the_list')}" if given_the_list else ""
-        shared, labels = _labels([_latest_spec(arm) for arm in arms])
-        groups.append(BoardGroup(title, shared, grader, dict(zip(labels, arms, strict=True)), given_the_list))
+        specs = [_latest_spec(arm) for arm in arms]
+        shared = (
+            [] if whole_labels else _shared_settings([s for s in specs if not (s.scripted or s.from_file)])
+        )
+        labelled = dict(zip(_labels(specs, shared), arms, strict=True))
+        groups.append(BoardGroup(title, ", ".join(shared), grader, labelled, given_the_list))
     return sorted(groups, key=lambda group: group.given_the_list)
 
 
@@ -149,9 +153,8 @@ def _latest_spec(arm: Sequence[Run]) -> Spec:
     return next((run.spec for run in reversed(arm) if run.spec.arm.name), arm[-1].spec)
 
 
-def _labels(specs: Sequence[Spec]) -> tuple[str, list[str]]:
-    """The settings that the arms share, and a distinct label for each: its name, or its other settings."""
-    shared = _shared_settings([spec for spec in specs if not (spec.scripted or spec.from_file)])
+def _labels(specs: Sequence[Spec], shared: Sequence[str]) -> list[str]:
+    """A distinct label for each arm: its name, or its settings that are not shared."""
     names = [spec.arm.name for spec in specs]
     labels = []
     for spec, name in zip(specs, names, strict=True):
@@ -166,7 +169,7 @@ def _labels(specs: Sequence[Spec]) -> tuple[str, list[str]]:
     for indexes in same_label.values():
         for index, suffix in zip(indexes, _suffixes([specs[index] for index in indexes]), strict=True):
             labels[index] = ", ".join(filter(None, (labels[index], suffix))) or specs[index].arm.brief
-    return ", ".join(shared), labels
+    return labels
 
 
 def _shared_settings(specs: Sequence[Spec]) -> list[str]:

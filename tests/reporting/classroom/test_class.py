@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.reporting.made import ALL
-from tests.reporting.stored import findings, key_of, stored
+from tests.reporting.stored import MODEL, findings, key_of, stored
 from traps.key import records_in
 from xolo.cli import classroom
 from xolo.model.run import Cost
@@ -239,3 +239,8 @@ def test_books_with_no_trap_never_supply_the_mark_of_a_student_who_has_another(g
     for name in ("Ana", "Bo"):
         student(name, 0, books={"traps": ()})
     assert [(row["best_score"], row["out_of"]) for row in graded()["students"]] == [(3, ALL), (0, 0)]
+
+
+def test_an_attempts_label_in_the_csv_is_that_of_its_runs(graded, student):
+    runs = [student("Ana", 2, arm={"model": model, "mode": "plan"}) for model in (MODEL, "claude-haiku-4-5")]
+    assert [row["arm"] for row in graded()["rows"]] == [run.spec.label for run in runs]

@@ -55,17 +55,16 @@ def arm_rows(classroom: Classroom) -> Iterator[Row]:
             holders[run_key(shown.run)].add(hand_in.file)
     for hand_in in sorted(classroom.hand_ins, key=lambda each: (alphabetical(name_of(each)), each.file)):
         apart = {shown.run.id: shown.apart for shown in hand_in.runs}
-        for group in groups_of([shown.run for shown in hand_in.runs]):
+        for group in groups_of([shown.run for shown in hand_in.runs], whole_labels=True):
             for label, runs in group.arms.items():
                 arm, spec = summarise(label, runs), runs[-1].spec
-                unnamed = not (spec.arm.name or spec.scripted or spec.from_file)
                 reasons = [reason for run in runs if (reason := apart[run.id])]
                 others = {file for run in runs for file in holders[run_key(run)]} - {hand_in.file}
                 yield {
                     "student": name_of(hand_in),
                     "file": hand_in.file,
                     "books": books_title(spec.books),
-                    "arm": f"{group.shared}, {label}" if group.shared and unnamed else label,
+                    "arm": label,
                     **_arm_figures(arm),
                     "also_in": " ".join(sorted(others)),
                     "revenue": _revenue(arm),
