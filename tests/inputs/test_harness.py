@@ -189,3 +189,10 @@ def test_an_unusable_folder_gets_a_message(project, files, message):
 def test_a_mistyped_name_gets_the_nearest():
     with pytest.raises(InputError, match="Did you mean 'organisation'"):
         load_harness("organization")
+
+
+def test_a_subagent_leaves_behind_the_variables_of_its_servers(project):
+    start = "---\nname: a\nmcpServers:\n  - crm:\n"
+    end = "      command: crm\n---\nIn YAML, write:\n  env: test\n"
+    files = {".claude/agents/a.md": f"{start}      env:\n        CRM: CANARY\n{end}"}
+    assert harness_in(project(files)).files == {".claude/agents/a.md": (start + end).encode()}

@@ -9,10 +9,15 @@ from typing import Any
 from generator.errors import InputError
 from xolo.text.redaction import redact
 
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n(?=---)", re.DOTALL)
+# A subagent or a skill may give these to its MCP servers and hooks. The lines indented below go with them.
+_ENV_OR_HEADERS = re.compile(r"^( +)(?:env|headers):.*\n(?:\1 .*\n)*", re.MULTILINE)
+
 
 def portable(name: str, text: str, project: Path) -> bytes:
     if name.lower().endswith(".md"):
         text = "\n".join(line.rstrip() for line in text.replace("\N{NO-BREAK SPACE}", " ").split("\n"))
+        text = _FRONT_MATTER.sub(lambda matter: _ENV_OR_HEADERS.sub("", matter[0]), text)
     return redact(_rebased(text, project, ".").rstrip().encode() + b"\n")
 
 
