@@ -51,6 +51,13 @@ def test_a_name_is_one_attempt(books, report):
     assert sorted(run.spec.arm.name for run in Store().runs()) == ["First", "Second"]
 
 
+def test_another_report_under_the_same_name_loses_no_run(books):
+    for text in (books.twice, "All is paid.", books.twice):
+        (books.folder / "report.md").write_text(text, encoding="utf-8")
+        books.score(books.folder / "report.md")
+    assert sorted((run.spec.repeat, run.score) for run in Store().runs()) == [(1, 1), (2, 0)]
+
+
 def test_a_report_elsewhere_is_about_the_books_that_the_user_is_in(books, tmp_path, xolo, monkeypatch):
     (path := tmp_path / "chat.txt").write_text(books.twice, encoding="utf-8")
     assert "Which books" in xolo("score", path).stderr

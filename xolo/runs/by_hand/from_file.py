@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from generator.errors import InputError
 from traps.key import Key
 from xolo.inputs.reports import grade_report, pieces_of
@@ -14,7 +16,7 @@ from xolo.model.spec import FROM_FILE, Arm, Spec, short_hash
 from xolo.model.transcript import Transcript
 from xolo.runs.by_hand.scoring import Scored, recipe_of
 from xolo.store.build import build_run
-from xolo.store.runs import Store
+from xolo.store.runs import DamagedRunError, Store
 
 _UNKNOWN = "unknown"
 
@@ -22,7 +24,7 @@ _UNKNOWN = "unknown"
 def score_files(
     files: Sequence[Path], key: Key, store: Store, name: str | None, cost: Decimal | None
 ) -> Scored:
-    """The same name on the same books replaces the earlier run. With no name, the first file gives it."""
+    """The same report again replaces its run, and any other is a repeat. By default its file names it."""
     files = list(dict.fromkeys(file.resolve() for file in files))
     pieces = pieces_of(files)
     grade_report(pieces, key)  # a file that cannot be read is an error, and not a score of 0
@@ -40,7 +42,9 @@ def score_files(
     # Its brief is not known, so its name decides which runs share a row.
     name_hash = short_hash(name)
     spec = Spec(arm=arm, books=recipe_of(key), brief_hash=name_hash, harness_hash=_UNKNOWN)
-    run_id, evidence = f"file-{spec.identity[:10]}", Evidence(transcript=Transcript(), files=kept)
+    evidence = Evidence(transcript=Transcript(), files=kept)
+    while _holds_other_work(store, run_id := f"file-{spec.identity[:10]}", evidence):
+        spec = replace(spec, repeat=spec.repeat + 1)
     run = build_run(
         spec,
         "completed",
@@ -53,4 +57,14 @@ def score_files(
     )
     again = run_id in store.ids()
     store.save(run, evidence, key)
-    return Scored(run, sorted(kept), again, notes=[])
+    averaged = f"{name} now has {spec.repeat} reports on these books, and the board gives their mean. "
+    notes = [f"{averaged}To keep this one apart, `xolo remove {run_id}` and give it another --name."]
+    return Scored(run, sorted(kept), again, notes=notes if spec.repeat > 1 and not again else [])
+
+
+def _holds_other_work(store: Store, run_id: str, evidence: Evidence) -> bool:
+    try:
+        earlier = store.evidence(store.load(run_id)).files
+    except DamagedRunError:
+        return False
+    return set(earlier.values()) != set(evidence.with_files_redacted().files.values())
