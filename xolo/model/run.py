@@ -1,6 +1,7 @@
 """A run as the store keeps it."""
 
 import datetime
+import hashlib
 import os
 from collections.abc import Sequence
 from decimal import Decimal
@@ -58,6 +59,8 @@ class Run(Struct, frozen=True, kw_only=True, gc=False):
     """Times that the owner was asked for permission."""
     denied: int = 0
     cost: Cost
+    inherited: tuple[tuple[str, Cost], ...] = ()
+    """The parts of `cost` that are the history of a forked session, by `Usage.copied_from`."""
     subscription: bool = False
     """The cost is the API equivalent of what a subscription paid for."""
     grade: Grade | None
@@ -114,6 +117,10 @@ def partial_evidence(spec: Spec, transcript: Transcript) -> Evidence:
     """The evidence of a run whose process died. One more `cut` response marks its cost as a lower bound."""
     unseen = [Usage(model=spec.arm.model, cut=True)] if spec.arm.model and transcript.steps else []
     return Evidence(transcript=replace(transcript, responses=transcript.responses + unseen), files={})
+
+
+def session_run_id(session_id: str) -> str:
+    return f"hand-{hashlib.sha256(session_id.encode()).hexdigest()[:10]}"
 
 
 def attempt_id(spec: Spec) -> str:

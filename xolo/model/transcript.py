@@ -72,6 +72,8 @@ class Usage(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """It came whole, but its server left out some of its counts, so more may have been paid for."""
     assumed_input: int = 0
     """The size of a prompt that its server did not count, going by the request. Only limits count it."""
+    copied_from: str | None = None
+    """In a forked session, the id that the run of the session which paid for it has, or would have."""
 
 
 class Transcript(Struct, kw_only=True):

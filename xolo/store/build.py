@@ -13,6 +13,7 @@ from xolo.model.run import FINISHED, Cost, Evidence, Run, attempt_id
 from xolo.model.spec import Spec
 from xolo.model.transcript import Status
 from xolo.pricing.cost import price
+from xolo.pricing.spent import inherited_costs
 from xolo.text.redaction import redacted_text
 
 _UNGRADED = "It was saved, but grading failed"
@@ -48,6 +49,7 @@ def build_run(
         asked=kinds["permission"],
         denied=kinds["denial"],
         cost=cost or price(transcript.responses),
+        inherited=inherited_costs(transcript.responses),
         subscription=transcript.subscription,
         grade=None,
         pointed=tuple(pointed),

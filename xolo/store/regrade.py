@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from generator.errors import XoloError
 from xolo.model.grade import GRADER_VERSION, Outcome
 from xolo.model.run import Run
-from xolo.pricing.cost import price, repriced
+from xolo.pricing.cost import price
+from xolo.pricing.spent import repriced_run
 from xolo.store.build import graded
 from xolo.store.runs import Store
 
@@ -63,7 +63,7 @@ def _regraded(run: Run, store: Store) -> Run:
     if run.grade and run.grade.version > GRADER_VERSION:
         raise XoloError(f"A later version of Xolo graded run {run.id}. Upgrade to grade it again.")
     evidence = store.evidence(run)
-    run = replace(run, cost=repriced(run.cost, evidence.transcript.responses))
+    run = repriced_run(run, evidence.transcript.responses)
     return graded(run, evidence, store.key(run))
 
 

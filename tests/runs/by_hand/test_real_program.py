@@ -113,3 +113,21 @@ def test_a_report_on_the_desktop_counts_and_personal_memory_tells(books, home):
     run_claude(books.folder, home, [Reply(saves), "See report.md on your Desktop."], "Reconcile the books.")
     scored = books.score()
     assert (scored["found"], scored["told"], scored["lower_bound"]) == (["duplicate"], ["currency"], False)
+
+
+def test_a_history_that_forked_sessions_share_is_in_the_cost_of_each_and_in_the_total_once(books, home, xolo):
+    def work(tokens, *options):
+        script = [Reply("Done.", usage=usage(tokens, 10))]
+        printed, _ = run_claude(books.folder, home, script, "Go on.", "--output-format", "json", *options)
+        return json.loads(printed)["session_id"]
+
+    parent = work(1000)
+    fork = work(2000, "--resume", parent, "--fork-session")
+    second_fork = work(4000, "--resume", fork, "--fork-session")
+    work(8000, "--resume", parent)
+
+    for session, own, in_all in ((second_fork, 7000, 7000), (parent, 9000, 15_000), (fork, 3000, 15_000)):
+        assert books.score("--session", session)["input_tokens"] == own
+        spent = json.loads(xolo("cost", "--json").stdout)
+        assert spent["input_tokens"] == in_all
+    assert spent["cost_usd"] == 0.0608

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from generator.text import fold
-from xolo.pricing.cost import total
+from xolo.pricing.spent import total_spent
 from xolo.reporting.changes import FileChange, changes_between
 from xolo.reporting.classroom.hand_ins import NOT_A_BUNDLE
 from xolo.reporting.classroom.ranking import Classroom
@@ -46,7 +46,7 @@ def write_class(classroom: Classroom, files: ClassFiles, *, reveal: bool, watchi
             "student.html",
             student=student,
             attempts=list(_with_changes(student)),
-            cost=total(run.cost for run in student.runs),
+            cost=total_spent(student.runs),
             back=f"../{quote(files.page.name)}",
             reveal=reveal,
         )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from xolo.model.run import Cost, Evidence, Run
 from xolo.model.spec import BY_HAND
-from xolo.pricing.cost import total
+from xolo.pricing.spent import total_spent
 from xolo.reporting import figures, sentences
 from xolo.reporting.board import books_title, notes_on, runs_by_arm
 from xolo.reporting.changes import BriefEdit, ChangedLine, changes_between, word_edits
@@ -92,7 +92,7 @@ def homework_of(runs: Sequence[Run], store: Store, student: str, *, reveal: bool
             runs=arm_runs,
             summary=summary,
             name=arm_runs[-1].spec.arm.name,
-            cost=total(run.cost for run in arm_runs),
+            cost=total_spent(arm_runs),
             settings=_settings(arm_runs[0]),
             evidence=_evidence(arm_runs, store),
             notes=[
@@ -109,7 +109,7 @@ def homework_of(runs: Sequence[Run], store: Store, student: str, *, reveal: bool
         attempts=attempts,
         runs=sum(attempt.summary.planned for attempt in attempts),
         scored=sum(attempt.summary.scored for attempt in attempts),
-        cost=total(run.cost for run in runs),
+        cost=total_spent(runs),
         subscription=any(run.subscription for run in runs),
     )
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from xolo.model.run import Run
 from xolo.model.spec import SCRIPTED, Arm
-from xolo.pricing.cost import total
+from xolo.pricing.spent import total_spent
 from xolo.reporting import sentences
 from xolo.reporting.board import BoardGroup, ceiling_headline, groups_of
 from xolo.reporting.comparison import Difference, compare_arms
@@ -60,7 +60,7 @@ def page_of(runs: Sequence[Run], store: Store, *, reveal: bool, bundle: str = ""
         damaged=store.damaged | damaged,
         hidden=hidden,
         cut=sum(not run.spec.scripted and run.id not in examined for run in runs),
-        cost=total(run.cost for run in runs),
+        cost=total_spent(runs),
         all_scripted=all(run.spec.scripted for run in runs),
         subscription=any(run.subscription for run in runs),
         graders=sorted({run.grade.version for run in runs if run.grade}),

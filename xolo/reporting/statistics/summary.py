@@ -11,6 +11,7 @@ from generator.errors import InputError
 from traps.recipe import Recipe
 from xolo.model.run import Run, sum_if_known
 from xolo.model.spec import BY_HAND, SCRIPTED
+from xolo.pricing.spent import unshared_costs
 from xolo.reporting.statistics.inference import Interval, t_interval, wilson
 
 FEW_SEEDS = 6
@@ -99,12 +100,12 @@ def why_apart(run: Run) -> str | None:
 
 
 def spent_on(runs: Iterable[Run]) -> Decimal | None:
-    return sum_if_known([run.cost.cost_usd for run in runs])
+    return sum_if_known([cost.cost_usd for cost in unshared_costs(list(runs))])
 
 
 def _arms_own_cost(runs: Iterable[Run]) -> Decimal | None:
     """Without the attempts that the budget or the user cut short, which would make the arm look dearer."""
-    return spent_on(run for run in runs if run.status != "interrupted")
+    return sum_if_known([run.cost.cost_usd for run in runs if run.status != "interrupted"])
 
 
 def pesos_surfaced(run: Run) -> Decimal:

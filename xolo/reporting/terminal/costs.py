@@ -9,7 +9,8 @@ from msgspec.structs import asdict, replace
 
 from xolo.model.run import Cost, Run
 from xolo.model.transcript import Usage
-from xolo.pricing.cost import price, repriced, total
+from xolo.pricing.cost import price, total
+from xolo.pricing.spent import repriced_run, unshared_costs
 from xolo.reporting.figures import at_least, tokens
 from xolo.reporting.terminal.layout import Screen, styled, table
 from xolo.sessions.cost.caveats import spending_notes, unpriced_notes
@@ -46,17 +47,20 @@ def costs_of_spending(spending: Spending) -> CostBreakdown:
 
 def costs_of_runs(runs: Sequence[Run], store: Store) -> CostBreakdown:
     by_arm: defaultdict[str, list[Cost]] = defaultdict(list)
-    for run in runs:
-        cost = run.cost
-        if cost.unpriced or cost.own_prices:  # the user may have added or corrected the price since
-            with suppress(DamagedRunError):
-                cost = repriced(cost, store.evidence(run).transcript.responses)
+    for run, cost in zip(runs, unshared_costs([_at_todays_prices(run, store) for run in runs]), strict=True):
         by_arm[run.spec.label + (", API equivalent" if run.subscription else "")].append(cost)
     parts = {label: total(costs) for label, costs in by_arm.items()}
     cost = total(parts.values())
     return CostBreakdown(
         f"{count(len(runs), 'run')} in {store.folder}", "arm", parts, cost, unpriced_notes(cost)
     )
+
+
+def _at_todays_prices(run: Run, store: Store) -> Run:
+    if run.cost.unpriced or run.cost.own_prices:  # the user may have added or corrected the price since
+        with suppress(DamagedRunError):
+            return repriced_run(run, store.evidence(run).transcript.responses)
+    return run
 
 
 def costs_screen(breakdown: CostBreakdown) -> Screen:

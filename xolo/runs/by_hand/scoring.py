@@ -1,6 +1,5 @@
 """Makes a stored run of a session that someone worked by hand."""
 
-import hashlib
 import tempfile
 import textwrap
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from traps.key import Key, fingerprints
 from traps.recipe import Recipe
 from xolo.inputs.brief import bundled_briefs, hash_of, load_brief
 from xolo.inputs.harness import Harness, harness_in, texts_of, write_harness
-from xolo.model.run import Evidence, Run
+from xolo.model.run import Evidence, Run, session_run_id
 from xolo.model.spec import BY_HAND, Arm, Effort, Mode, Spec
 from xolo.model.transcript import Status, Step, Transcript
 from xolo.runs.by_hand.authorship import Authorship, authorship
@@ -49,7 +48,7 @@ class Scored(NamedTuple):
 
 
 def run_id_of(session: Session) -> str:
-    return f"hand-{hashlib.sha256(session.id.encode()).hexdigest()[:10]}"
+    return session_run_id(session.id)
 
 
 def score(

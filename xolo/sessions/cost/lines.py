@@ -5,7 +5,9 @@ import re
 from functools import cache, lru_cache
 
 from msgspec import UNSET, Raw, Struct, UnsetType, field
+from msgspec.structs import replace
 
+from xolo.model.run import session_run_id
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import ApiUsage
 from xolo.sessions.cost.responses import RecordedResponse
@@ -83,6 +85,8 @@ class CostLine(Struct, rename="camel", gc=False):
         """`place` stands in for a missing id."""
         counts, day = message.usage or _Usage(), day_of(self.timestamp)
         usage = _usage(counts, message.model or "unnamed model", day, subagent)
+        if self.request_session_id and self.request_session_id != session:
+            usage = replace(usage, copied_from=session_run_id(self.request_session_id))
         response = RecordedResponse(
             id=(self.request_id or place) if message.id is None else message.id,
             session=session,
