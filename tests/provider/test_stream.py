@@ -115,3 +115,10 @@ def test_blank_text_is_dropped_unless_it_keeps_two_thinking_blocks_apart():
 )
 def test_a_response_is_charged_under_the_fuller_of_its_names(asked, named, charged):
     assert read(start(model=named), end(), asked=asked).used().model == charged
+
+
+def test_counts_that_a_gateway_writes_with_a_decimal_point_are_counted():
+    ending = end() | {"usage": {"input_tokens": 900.0, "output_tokens": 70.0}}
+    used = read(start(), ending).used()
+
+    assert (used.input, used.output, used.uncounted) == (900, 70, False)

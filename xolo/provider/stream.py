@@ -129,9 +129,9 @@ class Response:
     def _count(self, reported: dict[str, Any] | None, *, final: bool) -> None:
         """The counts are running totals. One that is left out, or makes no sense, keeps its earlier value."""
         usage = {
-            name: value
+            name: int(value) if isinstance(value, float) else value
             for name, value in (reported or {}).items()
-            if value is not None and (not name.endswith("_tokens") or (isinstance(value, int) and value >= 0))
+            if (_is_count(value) if name.endswith("_tokens") else value is not None)
         }
         if not _counts_a_prompt(usage):  # no prompt is empty, so these zeros mean "not counted"
             usage = {name: value for name, value in usage.items() if name not in _PROMPT_COUNTS}
@@ -185,6 +185,10 @@ class Response:
 def _tokens_in(request: bytes) -> int:
     text, attachments = _ATTACHMENT.subn(b"", request)
     return len(text) // CHARACTERS_IN_A_TOKEN + attachments * _TOKENS_IN_A_PICTURE
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, int | float) and value >= 0
 
 
 def _counts_a_prompt(usage: dict[str, Any]) -> bool:
