@@ -169,3 +169,11 @@ def test_a_rewound_turn_earns_nothing_and_is_paid_for(books, writes):
     assert (scored["found"], scored["pointed"], scored["files"]) == (["currency"], [], [])
     assert scored["output_tokens"] == 5 * 20
     assert "Rewound" in scored["notes"][0]
+
+
+def test_a_sentence_that_the_harness_script_writes_is_not_taken_from_an_earlier_session(books):
+    books.clock.save(books.folder / "CLAUDE.md", "Run check.py.")
+    books.clock.save(books.folder / "check.py", "print(f'Invoice {id} was collected twice.')")
+    books.session().write("first.md", books.twice).reply("Done.")
+    books.session().bash("python check.py > second.md", saves={"second.md": books.twice}).reply("Done.")
+    assert books.found() == ["duplicate"]

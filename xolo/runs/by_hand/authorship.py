@@ -135,9 +135,8 @@ def _without_inherited(own: SessionWrites, name: str, content: bytes, earlier: s
     lines = decode(content).splitlines(keepends=True)
     untyped = [line for line in map(str.strip, lines) if line and line not in own.typed]
     # Two scripts may print the same row, but two agents do not hit on the same sentence.
-    if any(
-        line in earlier and (prose := _PROSE.search(line)) and prose[0] not in own.typed for line in untyped
-    ):
+    source = own.typed + own.scripts
+    if any(line in earlier and (prose := _PROSE.search(line)) and prose[0] not in source for line in untyped):
         there_before += earlier
     inherited = {line for line in untyped if line in there_before and ids_in(line, key)}
     return "".join(line for line in lines if line.strip() not in inherited).encode() if inherited else content
