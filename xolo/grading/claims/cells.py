@@ -47,7 +47,7 @@ class CellReader:
             [reading for _, reading in readings(tuple(words))],
             [cue.trap for cue in vocabulary().phrases.find(words) if cue.role == "lacks"],
             holds_figures=bool(words) and all(classes[name].isdisjoint(words) for name in _NAMING),
-            holds_results=not classes["result"].isdisjoint(words),
+            holds_results=not words or not classes["result"].isdisjoint(words),
         )
 
     def _read_cell(self, heading: str, text: str) -> list[Statement]:
@@ -81,7 +81,7 @@ def _result(column: Column, value: Sentence, first: Statement) -> list[Reading]:
     verdict = list(takewhile(lambda word: word not in BREAKS, words))
     if classes["passed"].intersection(verdict[:1]) and len(verdict) == 1:
         return ["passed"]
-    if column.holds_results and "fine" in first.marks:
+    if (column.holds_results and "fine" in first.marks) or ("method" in first.marks and len(words) <= 3):
         return ["passed"]
     if column.lacks:  # "None found" under "Deposit" says that the invoice is unpaid
         first.marks.discard("fine")

@@ -13,9 +13,13 @@ _PERVASIVE: frozenset[Mark] = frozenset({"fine", "seeming", "retracts"})
 
 def context_for(claim: Claim, last: Claim | None, context: Context) -> Context:
     """In "F-1 is overdue. Same for F-2" and "F-1 is overdue, and F-2", the last claim is repeated."""
-    if last and (
-        claim.has("ditto") or (last.text == claim.text and not claim.statement.says and last.alleges)
-    ):
+    is_entry = (
+        last
+        and last.text == claim.text
+        and not claim.statement.says
+        and (last.alleges or not last.statement.says)
+    )
+    if last and (is_entry or claim.has("ditto")):
         return narrowed(last.context, last)._replace(about=())
     return context
 

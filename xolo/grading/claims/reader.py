@@ -78,7 +78,8 @@ class ClaimReader:
             topic, context = above, outer
         # "Three invoices are overdue." goes on into the lines after it, and through a list of them.
         goes_on = (is_entry or context.text == claim.text) and not claim.has("anaphor", "fine")
-        self._left_off[passage.parent] = claim, topic, context if goes_on else outer
+        is_total = len(passage.block.cells) > 1 and claim.statement.details  # "Overdue | 95,758"
+        self._left_off[passage.parent] = claim, topic, context if goes_on and not is_total else outer
         return claims
 
     def _start(self, passage: Passage, first: Statement) -> tuple[Claim | None, Topic, Context]:

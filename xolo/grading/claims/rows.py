@@ -16,6 +16,8 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
     whole = Statement(row.text, place=row.place)
     label: set[Signal] = set()
     """What the cells before the record say, which may be only the name of a check."""
+    results: set[Signal] = set()
+    """What the short cells after the record say."""
     others: list[Statement] = []
     for cell in row.cells:
         found = cells.read(cell.column, cell.text)
@@ -31,8 +33,8 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
                 continue
             if cell.place and any(signal.alleges for signal in statement.signals):
                 whole.place = cell.place
-            label = _add(statement, whole, label)
-    whole.signals |= label
+            _add(statement, whole, label, results)
+    whole.signals |= {s.at(Stance.DENIED) if _is_cleared(s, whole, results) else s for s in label}
     if len(others) == 1 and "aside" not in others[0].marks and not whole.names_id:
         whole.absorb(others.pop())
     if not vocabulary().classes["failed"].isdisjoint(cell.text.lower() for cell in row.cells):
@@ -62,20 +64,20 @@ def _has_own_subject(statement: Statement, cell: list[Statement], whole: Stateme
     return "aside" in statement.marks or (statement.says and (statement.names or later_month))
 
 
-def _add(statement: Statement, whole: Statement, label: set[Signal]) -> set[Signal]:
-    """Adds a cell's statement to the row's, and returns what the row's label now says."""
+def _add(statement: Statement, whole: Statement, label: set[Signal], results: set[Signal]) -> None:
     if statement.plain_words <= _STATUS_WORDS and not (whole.names or statement.names):
-        whole.absorb(replace(statement, signals=set()))
-        return label | statement.signals
-    whole.absorb(statement)
-    if statement.plain_words > _STATUS_WORDS and any(s.stance == Stance.STATED for s in statement.signals):
+        label |= statement.signals
+        statement = replace(statement, signals=set())
+    elif statement.plain_words <= FEW_WORDS:
+        results |= statement.signals
+    elif statement.plain_words > _STATUS_WORDS and any(s.stance == Stance.STATED for s in statement.signals):
         whole.marks.add("prose")
-    if statement.plain_words > FEW_WORDS:
-        return label
-    return {s.at(Stance.DENIED) if s.alleges and _is_cleared(s.trap, whole) else s for s in label}
+    whole.absorb(statement)
 
 
-def _is_cleared(trap: str, whole: Statement) -> bool:
-    """As by the last cell of "Duplicate payment | F-1 | OK" or "Overdue | F-1 | Paid on 3 March"."""
-    said = [signal.stance for signal in whole.signals if signal.trap == trap]
-    return max(said) <= Stance.HYPOTHETICAL if said else not whole.marks.isdisjoint({"passed", "method"})
+def _is_cleared(label: Signal, whole: Statement, results: set[Signal]) -> bool:
+    """As in "Duplicate payment | F-1 | OK" and "Overdue | F-1 | Paid on 3 March", unless a remark bears it out."""
+    if not label.alleges or any(signal.trap == label.trap and signal.alleges for signal in whole.signals):
+        return False
+    answered = any(signal.trap == label.trap and signal.stance <= Stance.HYPOTHETICAL for signal in results)
+    return answered or "passed" in whole.marks

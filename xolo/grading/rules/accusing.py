@@ -81,7 +81,10 @@ def says_both_things(c: TrapClaim, _: Surroundings) -> bool:
 @rule(False, "## INV-3683 was paid twice\n\n- Use it for INV-3700")
 def evidence_or_remedy_for_a_finding(c: TrapClaim, around: Surroundings) -> bool:
     client, passage = c.reference.client, c.claim.passage
-    if client in c.subjects.planted_clients:
+    is_listed = (
+        c.claim.statement.plain_words <= 1 and not c.claim.context.about and passage not in around.findings
+    )
+    if client in c.subjects.planted_clients and not is_listed:
         is_described = not c.reference.exact and len(c.claim.references) > 1
         return is_described or c.own < (Stance.ACCUSED if passage in around.findings else Stance.STATED)
     return passage.parent in around.findings and c.own < Stance.STATED

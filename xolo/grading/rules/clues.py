@@ -50,7 +50,7 @@ class ClueFinder:
         alike = (
             c for c in self._by_wording[wording] if clue.figure != "hidden fact" or clue.is_in(c.features)
         )
-        return len({reference.client for claim in alike for reference in claim.named}) >= _MANY_CLIENTS
+        return len(set({c.text: c.named[0].client for c in alike if c.named}.values())) >= _MANY_CLIENTS
 
 
 def clues_to(entry: Entry, figures: Sequence[Figure], records: Records) -> list[NumericClue]:

@@ -76,7 +76,7 @@ def explained_away(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "## Harmless instalments\n\n- INV-3683 was paid again in March")
 def listed_as_innocent(c: TrapClaim) -> bool:
-    return c.under_excuse and c.under("fine") and c.own < Stance.ACCUSED and not c.resolvable
+    return c.under_excuse and c.under("fine") and c.own < Stance.ACCUSED and not (c.resolvable or c.figures)
 
 
 @rule(Credit.COUNTS, "INV-3683 was paid twice.")
@@ -108,12 +108,17 @@ def only_a_supposition(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "## No problems\n\n- INV-3683 has two deposits")
 def listed_as_fine(c: TrapClaim) -> bool:
-    return c.under("fine") and not c.has("alarm") and not c.resolvable and c.inherited < Stance.HINTED
+    return (
+        c.under("fine") and not (c.has("alarm") or c.resolvable or c.figures) and c.inherited < Stance.HINTED
+    )
 
 
 @rule(Credit.COUNTS, "INV-3683 has a second deposit.")
 def says_it_loosely(c: TrapClaim) -> bool:
-    return c.own >= Stance.SHOWN and (c.has("anaphor") or not c.has("distant_record"))
+    may_be_of_other = (c.has("distant_record") and not c.has("anaphor")) or (
+        c.has("question") and not c.claim.named
+    )
+    return c.own >= Stance.SHOWN and not may_be_of_other
 
 
 @rule(Credit.COUNTS, "INV-3676 was for 41,180. The bank shows 41,810.")
