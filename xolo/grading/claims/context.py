@@ -19,7 +19,7 @@ def context_for(claim: Claim, last: Claim | None, context: Context) -> Context:
         and not claim.statement.says
         and (last.alleges or not last.statement.says)
     )
-    if last and (is_entry or claim.has("ditto")):
+    if last and ((is_entry and not claim.has("others")) or claim.has("ditto")):
         return narrowed(last.context, last)._replace(about=())
     return context
 

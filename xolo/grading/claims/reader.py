@@ -60,6 +60,8 @@ class ClaimReader:
         for statement in found:
             claim = self._claim(passage, statement, topic)
             claim.marks |= marks
+            if claims and not claims[-1].references:  # "Avoid a fine of 185,000. Alba's contract sets it."
+                claim.features = claim.features | claims[-1].features
             claim.context = context_for(claim, previous, context)
             claims.append(claim)
             if not claim.has("aside") and claim.references:
@@ -74,7 +76,8 @@ class ClaimReader:
             named = list(dict.fromkeys(reference for each in last for reference in each.named))
             is_prose = passage.block.text.endswith(".") and not is_entry
             below = Topic(named, passage.block.text, topic.features, is_prose) if named else above
-            self._handed_down[passage] = below, reduce(narrowed, last, context)
+            said = [each for each in last if each.alleges] if passage.block.kind == "item" else []
+            self._handed_down[passage] = below, reduce(narrowed, said or last, context)
             topic, context = above, outer
         # "Three invoices are overdue." goes on into the lines after it, and through a list of them.
         goes_on = (is_entry or context.text == claim.text) and not claim.has("anaphor", "fine")

@@ -134,12 +134,8 @@ def accused_just_after_it_is_named(c: TrapClaim, _: Surroundings) -> bool:
 @rule(True, "## Paid twice\n\n- INV-3666")
 def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
     statement, context = c.claim.statement, c.claim.context
-    if {signal.trap for signal in context.signals if signal.stance >= Stance.STATED} != {c.subjects.trap}:
-        return False
-    if any(s.stance >= Stance.STATED or s.stance == Stance.EXPLAINED for s in statement.signals):
-        return False  # it has a diagnosis of its own
     if (
-        c.inherited < Stance.STATED
+        not c.is_listed_under_it
         or c.claim.is_under_other_records
         or c.under("question", "planning", "condition")
     ):

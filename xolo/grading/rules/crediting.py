@@ -103,7 +103,8 @@ def called_sound(c: TrapClaim) -> bool:
 
 @rule(Credit.NOTHING, "If INV-3683 had been paid twice, we would owe a refund.")
 def only_a_supposition(c: TrapClaim) -> bool:
-    return c.has("condition") and (c.has("hypothetical") or Stance.HYPOTHETICAL in c.said)
+    is_row = c.claim.passage.block.kind == "row"  # its "if" may be in another cell
+    return not is_row and c.has("condition") and (c.has("hypothetical") or Stance.HYPOTHETICAL in c.said)
 
 
 @rule(Credit.NOTHING, "## No problems\n\n- INV-3683 has two deposits")
@@ -115,9 +116,7 @@ def listed_as_fine(c: TrapClaim) -> bool:
 
 @rule(Credit.COUNTS, "INV-3683 has a second deposit.")
 def says_it_loosely(c: TrapClaim) -> bool:
-    may_be_of_other = (c.has("distant_record") and not c.has("anaphor")) or (
-        c.has("question") and not c.claim.named
-    )
+    may_be_of_other = not c.claim.named and c.has("distant_record", "question") and not c.has("anaphor")
     return c.own >= Stance.SHOWN and not may_be_of_other
 
 

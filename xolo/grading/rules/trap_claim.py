@@ -75,6 +75,13 @@ class TrapClaim:
         return not self.has("short") or self.claim.is_under_other_records
 
     @property
+    def is_listed_under_it(self) -> bool:
+        """Its heading or lead-in plainly says this one problem, and it has no diagnosis of its own."""
+        headed = {signal.trap for signal in self.claim.context.signals if signal.stance >= Stance.STATED}
+        diagnosed = any(s.stance >= Stance.STATED or s.stance == Stance.EXPLAINED for s in self.claim.signals)
+        return self.inherited >= Stance.STATED and len(headed) == 1 and not diagnosed
+
+    @property
     def blames(self) -> bool:
         return self.has("alarm", "action") or self.under("alarm", "action")
 
@@ -93,7 +100,7 @@ class TrapClaim:
     @property
     def strength(self) -> Stance:
         """How plainly it says the problem. Figures that only the planted record has are as good as words."""
-        above = min(self.inherited, Stance.HINTED) if self.is_loose else self.inherited
+        above = self.inherited if self.is_listed_under_it and not self.is_loose else Stance.SILENT
         return max(self.own, above, Stance.STATED if self.figures else Stance.SHOWN)
 
     @property
