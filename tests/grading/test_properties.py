@@ -122,7 +122,7 @@ def trap_phrases(lang):
 lines = languages.flatmap(
     lambda lang: st.lists(st.sampled_from(list(trap_phrases(lang))), min_size=1, max_size=5)
 )
-layouts = st.sampled_from(["- {}: {}.", "{} {}.\n", "| {} | {} |"])
+layouts = st.sampled_from(["- {}: {}.", "{} {}.\n", "{}: {}.", "| {} | {} |"])
 
 
 @given(seeds, lines, layouts)

@@ -76,7 +76,7 @@ def _add(statement: Statement, whole: Statement, label: set[Signal], results: se
 
 
 def _is_cleared(label: Signal, whole: Statement, results: set[Signal]) -> bool:
-    """As in "Duplicate payment | F-1 | OK" and "Overdue | F-1 | Paid on 3 March", unless a remark bears it out."""
+    """As in "Duplicate | F-1 | OK" and "Overdue | F-1 | Paid in March", unless a remark bears it out."""
     if not label.alleges or any(signal.trap == label.trap and signal.alleges for signal in whole.signals):
         return False
     answered = any(signal.trap == label.trap and signal.stance <= Stance.HYPOTHETICAL for signal in results)

@@ -17,6 +17,8 @@ _UNUSUAL = 32_00
 """A smaller number turns up too often to count without its unit beside it."""
 
 _MANY_CLIENTS = 4
+_MANY_NAMES = 12
+"""Ids and clients' names, in one sentence."""
 
 _Needs = Sequence[Sequence[Feature]]
 
@@ -40,7 +42,12 @@ class ClueFinder:
         self._is_routine = cache(self._is_repeated)
 
     def figures_in(self, claim: Claim, clues: Iterable[NumericClue]) -> frozenset[Figure]:
-        present = (clue for clue in clues if clue.is_in(claim.features))
+        present = [clue for clue in clues if clue.is_in(claim.features)]
+        if (
+            present
+            and sum(isinstance(each, str) or type(each) is tuple for each in claim.features) > _MANY_NAMES
+        ):
+            return frozenset()  # a list of all the deposits holds both of the double payment's
         return frozenset(
             clue.figure for clue in present if not self._is_routine(claim.statement.wording, clue)
         )

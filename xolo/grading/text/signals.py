@@ -115,9 +115,7 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Reading]]:
     for cue in cues:
         if cue.role in ("topic", "negator", "doubts"):
             continue
-        if cue.role in ("hints", "explains", "nears") and any(
-            _only_asks(request, cue, words) for request in requests
-        ):
+        if cue.role in ("hints", "explains") and any(_only_asks(request, cue, words) for request in requests):
             continue
         frame = _frame(cue, frames, words)
         reading = _signal(cue, cues, negators, words) if cue.trap else _mark(cue, negators, words)
