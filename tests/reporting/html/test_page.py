@@ -65,8 +65,8 @@ def test_homework_prints_her_name_on_every_page_and_follows_dark_mode_only_on_sc
     import pypdfium2
     from playwright.sync_api import sync_playwright
 
-    for number in range(6):
-        stored(store, brief=f"Brief {number}.\n" * 12)
+    for number in range(12):
+        stored(store, brief=f"Brief {number}.\n" * (number + 1))
     name = 'Ana "</style>" Pérez'
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
@@ -84,6 +84,7 @@ def test_homework_prints_her_name_on_every_page_and_follows_dark_mode_only_on_sc
     assert len(pages) > 1
     assert all(name in each for each in pages)
     assert "Seed 1" in pages[-1]
+    assert all(each.count("What changed") == each.count("False alarms still") for each in pages)
 
 
 def parsed(xolo):
