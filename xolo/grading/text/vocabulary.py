@@ -1,4 +1,4 @@
-"""Loads the grader's words: those of each language, and those of each trap. docs/scoring.md explains them."""
+"""Loads the grader's words: those of each language, and those of each trap. phrases.py gives the notation."""
 
 from collections import defaultdict
 from collections.abc import Iterator
