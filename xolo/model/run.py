@@ -72,10 +72,12 @@ class Run(Struct, frozen=True, kw_only=True, gc=False):
     """Traps whose records the brief, the harness or the user named. They are not found by the harness."""
     told: tuple[str, ...] | None = None
     """The kinds of trap that the instructions named. None if it has no grade, or its harness was not kept."""
+    list_in_prompts: bool = False
+    """Its harness was not kept, so `told` is unknown, but its prompts alone gave the list."""
 
     @property
     def given_the_list(self) -> bool:
-        return len(self.told or ()) >= KINDS_IN_THE_LIST
+        return self.list_in_prompts or len(self.told or ()) >= KINDS_IN_THE_LIST
 
     @property
     def found(self) -> list[str]:

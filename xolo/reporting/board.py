@@ -119,7 +119,7 @@ def notes_on(arm: Summary) -> list[str]:
     notes = [
         arm.unscored
         and phrase("notes", "retried" if arm.scored == arm.planned else "unscored", statuses=statuses),
-        arm.apart == "ablation" and phrase("notes", "ablation"),
+        arm.apart in ("ablation", "no_tokens") and phrase("notes", str(arm.apart)),
         arm.unpriced and phrase("notes", "unpriced", models=", ".join(arm.unpriced)),
         arm.stated and phrase("notes", "stated"),
         arm.subscription and phrase("notes", "subscription"),

@@ -149,7 +149,7 @@ def _difference(arm: Summary, reference: Summary, pairs: Pairs, p_value: float, 
 
 def _has_a_real_cost(arm: Summary) -> bool:
     """A script is free but does no real work. A stated cost or a lower bound may be far too low."""
-    return not (arm.scripted or arm.stated or arm.lower_bound)
+    return not (arm.scripted or arm.stated or arm.lower_bound or arm.apart == "no_tokens")
 
 
 def _measure(difference: Difference, pairs: Pairs) -> None:

@@ -60,7 +60,7 @@ def build_run(
 def graded(run: Run, evidence: Evidence, key: Key) -> Run:
     """The run with today's grade and what it was told, if it finished."""
     from xolo.review.masking import grade_and_mask
-    from xolo.store.told import told_in
+    from xolo.store.told import prompts_give_the_list, told_in
 
     if run.status not in FINISHED:
         return run
@@ -68,7 +68,9 @@ def graded(run: Run, evidence: Evidence, key: Key) -> Run:
     not_kept = tuple(Unread(name, reason) for name, reason in evidence.left_out.items())
     detail = run.detail.partition(_UNGRADED)[0].strip()
     result = replace(result, unread=result.unread + not_kept)
-    return replace(run, detail=detail, grade=result, told=told_in(evidence, key))
+    told = told_in(evidence, key)
+    run = replace(run, detail=detail, grade=result, told=told)
+    return replace(run, list_in_prompts=told is None and prompts_give_the_list(evidence, key))
 
 
 def graded_if_possible(run: Run, evidence: Evidence, key: Key) -> Run:

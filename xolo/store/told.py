@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from traps.catalogue import TRAPS
 from traps.key import Key
 from xolo.grading.grader import grade
 from xolo.grading.told import kinds_named
 from xolo.grading.work import work_of
-from xolo.model.run import Evidence
+from xolo.model.run import KINDS_IN_THE_LIST, Evidence
 from xolo.model.transcript import Transcript
 
 
@@ -23,6 +25,11 @@ def told_in(evidence: Evidence, key: Key) -> tuple[str, ...] | None:
             earlier = work_of(Transcript(steps=steps[:position]), files={})
             told |= new.difference(grade(earlier, key).traps("found") if earlier else ())
     return tuple(trap for trap in TRAPS if trap in told and trap not in evidence.reported_first)
+
+
+def prompts_give_the_list(evidence: Evidence, key: Key) -> bool:
+    """Whatever the harness held."""
+    return len(told_in(replace(evidence, harness={}), key) or ()) >= KINDS_IN_THE_LIST
 
 
 @lru_cache(maxsize=1024)

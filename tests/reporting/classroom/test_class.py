@@ -244,3 +244,40 @@ def test_books_with_no_trap_never_supply_the_mark_of_a_student_who_has_another(g
 def test_an_attempts_label_in_the_csv_is_that_of_its_runs(graded, student):
     runs = [student("Ana", 2, arm={"model": model, "mode": "plan"}) for model in (MODEL, "claude-haiku-4-5")]
     assert [row["arm"] for row in graded()["rows"]] == [run.spec.label for run in runs]
+
+
+def test_a_quotes_line_is_hidden_since_it_may_be_the_records_line_in_the_books(graded, student):
+    twice = key_of().traps["duplicate"].invoice
+    rows = [f"{each.id},{'paid twice' if each.id == twice else 'ok'}" for each in key_of().invoices]
+    student("Ana", 0, files={"checked.csv": "\n".join(["invoice,note", *rows]).encode()})
+    line = f"checked.csv, line {rows.index(f'{twice},paid twice') + 2}"
+    graded()
+    assert ("paid twice" in pages()[0], line in pages()[0]) == (True, False)
+    graded("--reveal")
+    assert line in pages()[0]
+
+
+def test_a_run_with_no_harness_kept_is_given_the_list_by_its_prompts_wherever_it_is_shown(xolo, store):
+    run = stored(store, brief=THE_LIST)
+    store.replace(replace(run, list_in_prompts=False))
+    xolo("export", "bundle")
+    xolo("regrade")
+    for source in ([], ["reports/bundle.zip"]):
+        shown = json.loads(xolo("show", *source, "--json").stdout)
+        assert (shown["told"], shown["given_the_list"]) == (None, True)
+
+
+def test_a_class_of_ones_own_that_records_no_tokens_is_not_the_cheapest(xolo, graded, store, student):
+    report = "\n\n".join(findings(key_of()).values())
+    Path("silent.py").write_text(
+        f"class Mine:\n    def run(self, task):\n        return {report!r}\n", "utf-8"
+    )
+    stored(store, FOUR)
+    xolo("run", "--agent", "silent:Mine")
+    (table,) = json.loads(xolo("board", "--json").stdout)["tables"]
+    assert [(arm["score"], arm["cheapest"]) for arm in table["arms"]] == [(4, False), (4, False)]
+    assert "No model's tokens were recorded" in xolo("board").stdout
+    assert xolo("report", "latest").exit_code == 0
+    xolo("export", "bundle", "latest", "--name", "Bo", "--out", "class/bo.zip")
+    student("Ana", 4)
+    assert ranks(graded()) == {"Ana": 1, "Bo": None}

@@ -41,9 +41,12 @@ def run_rows(classroom: Classroom) -> Iterator[Row]:
     for student in classroom.students:
         for attempt in student.attempts:
             for shown in attempt.runs:
-                row: Row = {"student": student.name, "attempt": attempt.number, "apart": shown.apart}
+                row: Row = {
+                    "student": student.name,
+                    "attempt": attempt.number,
+                    "apart": attempt.summary.apart,
+                }
                 row |= row_of(shown.run) | {"file": ", ".join(student.files)}
-                row["given_the_list"] = row["given_the_list"] or shown.apart == "given_the_list"
                 yield row | {f"trap_{trap}": row.get(f"trap_{trap}") for trap in TRAPS}
 
 
@@ -54,11 +57,9 @@ def arm_rows(classroom: Classroom) -> Iterator[Row]:
         for shown in hand_in.runs:
             holders[run_key(shown.run)].add(hand_in.file)
     for hand_in in sorted(classroom.hand_ins, key=lambda each: (alphabetical(name_of(each)), each.file)):
-        apart = {shown.run.id: shown.apart for shown in hand_in.runs}
         for group in groups_of([shown.run for shown in hand_in.runs], whole_labels=True):
             for label, runs in group.arms.items():
                 arm, spec = summarise(label, runs), runs[-1].spec
-                reasons = [reason for run in runs if (reason := apart[run.id])]
                 others = {file for run in runs for file in holders[run_key(run)]} - {hand_in.file}
                 yield {
                     "student": name_of(hand_in),
@@ -68,9 +69,9 @@ def arm_rows(classroom: Classroom) -> Iterator[Row]:
                     **_arm_figures(arm),
                     "also_in": " ".join(sorted(others)),
                     "revenue": _revenue(arm),
-                    "given_the_list": "given_the_list" in reasons,
+                    "given_the_list": bool(arm.given_the_list),
                     "cost_is_stated": bool(arm.stated),
-                    "apart": next(iter(reasons), None),
+                    "apart": arm.apart,
                 }
 
 

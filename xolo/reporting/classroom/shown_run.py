@@ -9,13 +9,11 @@ from msgspec.structs import replace
 from generator.errors import XoloError
 from traps.recipe import Recipe
 from xolo.model.grade import Quote
-from xolo.model.run import KINDS_IN_THE_LIST, Evidence, Run
+from xolo.model.run import Evidence, Run
 from xolo.model.transcript import Transcript
 from xolo.reporting.classroom.bundle import BundledRun
 from xolo.reporting.classroom.regrading import key_of, regraded
-from xolo.reporting.statistics.summary import why_apart
 from xolo.review.masking import mask
-from xolo.store.told import told_in
 
 QUOTES_A_TRAP = 2
 ALARMS_QUOTED = 5
@@ -26,7 +24,6 @@ LONGEST_TEXT = 20_000
 class ShownRun(Struct, frozen=True, kw_only=True):
     run: Run
     """For its figures. Its own quotes and label are not blanked: show those below."""
-    apart: str | None
     label: str
     instructions: Evidence
     """Its prompts and harness alone."""
@@ -42,9 +39,9 @@ def shown_run(bundled: BundledRun, earlier_books: Sequence[Recipe], *, reveal: b
     in_work, in_instructions = _blanking(books[:1]), _blanking(books)
 
     def quoted(quotes: Sequence[Quote]) -> list[Quote]:
-        # A place in a workbook starts with the sheet's name, which may be a client's.
+        # In a report that follows the books row by row, a quote's place would be the record's own line.
         return [
-            Quote(in_work(each.source), _place(each.place, in_work), in_work(each.text)) for each in quotes
+            Quote(in_work(each.source), each.place if reveal else "", in_work(each.text)) for each in quotes
         ]
 
     steps = [step for step in evidence.transcript.steps if step.kind == "prompt"]
@@ -53,7 +50,6 @@ def shown_run(bundled: BundledRun, earlier_books: Sequence[Recipe], *, reveal: b
     verdicts, alarms = (run.grade.verdicts, run.grade.false_alarms) if run.grade else ((), ())
     return ShownRun(
         run=run,
-        apart="given_the_list" if _prompts_give_the_list(run, evidence) else why_apart(run),
         label=in_instructions(run.spec.arm.name or ""),
         instructions=Evidence(transcript=Transcript(steps=prompts), files={}, harness=harness),
         quotes={verdict.trap: quoted(verdict.quotes[:QUOTES_A_TRAP]) for verdict in verdicts},
@@ -75,15 +71,3 @@ def _blanking(books: Sequence[Recipe]) -> Callable[[str], str]:
         return text
 
     return blanked
-
-
-def _place(place: str, blanked: Callable[[str], str]) -> str:
-    sheet, mark, cell = place.rpartition("!")
-    return blanked(sheet) + mark + cell
-
-
-def _prompts_give_the_list(run: Run, evidence: Evidence) -> bool:
-    """For a run stored without its harness, whose `told` is unknown. Its prompts alone may settle it."""
-    if not run.grade or run.told is not None:
-        return False
-    return len(told_in(replace(evidence, harness={}), key_of(run.spec.books)) or ()) >= KINDS_IN_THE_LIST

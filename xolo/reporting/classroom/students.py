@@ -16,7 +16,7 @@ from traps.recipe import Recipe
 from xolo.model.run import Run
 from xolo.reporting.classroom.folder import GradedHandIn
 from xolo.reporting.classroom.shown_run import ShownRun
-from xolo.reporting.statistics.summary import Summary, spent_on, summarise
+from xolo.reporting.statistics.summary import Summary, spent_on, summarise, why_apart
 from xolo.reporting.wording import phrase
 
 _USUAL_NAME = re.compile(r"[\W_]*(?:xolo-)?bundle(?:[ -]\(?\d+\)?)?$", re.IGNORECASE)
@@ -91,7 +91,7 @@ def _student(hand_ins: Sequence[GradedHandIn]) -> Student:
     runs = {run_key(shown.run): shown for shown in every}.values()
     by_arm: defaultdict[str, defaultdict[str | None, list[ShownRun]]] = defaultdict(lambda: defaultdict(list))
     for shown in sorted(runs, key=lambda shown: shown.run.started.timestamp()):
-        by_arm[shown.run.spec.arm_hash][shown.apart].append(shown)
+        by_arm[shown.run.spec.arm_hash][why_apart(shown.run)].append(shown)
     attempts = [
         _attempt(number, alike) for number, arm in enumerate(by_arm.values(), 1) for alike in arm.values()
     ]
@@ -100,7 +100,7 @@ def _student(hand_ins: Sequence[GradedHandIn]) -> Student:
 
 def _attempt(number: int, runs: list[ShownRun]) -> ClassAttempt:
     summary = summarise("", [shown.run for shown in runs])
-    summary.label, summary.apart = f"Attempt {number}", runs[0].apart
+    summary.label = f"Attempt {number}"
     books = replace(runs[0].run.spec.books, seed=0, lang="en")
     return ClassAttempt(number=number, runs=runs, summary=summary, books=books)
 

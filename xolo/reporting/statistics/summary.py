@@ -93,6 +93,8 @@ def why_apart(run: Run) -> str | None:
         "scripted": run.spec.scripted,
         "from_file": run.spec.from_file,
         "given_the_list": run.given_the_list,
+        # Its $0 is no measured cost: it is a script, or it used a model and did not tell the recorder.
+        "no_tokens": run.grade and run.spec.own_agent and run.spec.arm.model is None,
         "pointed": run.grade and run.pointed,
         "ablation": run.spec.ablation,
     }
