@@ -33,7 +33,8 @@ def cost_of(arm: Summary, amount: Decimal | None) -> str:
 
 
 def paid(cost: Cost) -> str:
-    return at_least(dollars(cost.cost_usd), cost.lower_bound) + (" as stated" if cost.stated else "")
+    stated = ", partly as stated" if cost.output_tokens else " as stated"
+    return at_least(dollars(cost.cost_usd), cost.lower_bound) + (stated if cost.stated else "")
 
 
 def cost(run: Run) -> str:

@@ -1,6 +1,7 @@
 import json
 import shlex
 import shutil
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,11 @@ from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 from tests.reporting.made import ALL
-from tests.reporting.stored import findings, key_of, stored
+from tests.reporting.stored import MODEL, findings, key_of, stored
 from traps.catalogue import TRAPS
 from xolo.inputs.workspace import MARKER
+from xolo.model.run import Cost
+from xolo.model.spec import FROM_FILE
 from xolo.model.transcript import Step
 from xolo.reporting.html import page
 
@@ -84,7 +87,8 @@ def test_homework_prints_her_name_on_every_page_and_follows_dark_mode_only_on_sc
     assert len(pages) > 1
     assert all(name in each for each in pages)
     assert "Seed 1" in pages[-1]
-    assert all(each.count("What changed") == each.count("False alarms still") for each in pages)
+    for each in pages:  # each attempt but the first is on one page with what changed
+        assert each.count(MODEL) - each.count("Attempt 1 2026") == each.count("What changed")
 
 
 def parsed(xolo):
@@ -213,3 +217,14 @@ def test_cost_is_not_charted_when_none_is_known_to_be_above_nothing(xolo, store)
     stored(store, arm=SCRIPT)
     stored(store, arm={"model": "mystery-1"})
     assert [each.contents[0].strip() for each in parsed(xolo).select("figure h3")] == ["Score over time"]
+
+
+def test_a_total_says_that_only_part_of_it_was_stated(xolo, store):
+    stored(store)
+    store.replace(
+        replace(
+            stored(store, arm={"agent": FROM_FILE, "model": None}),
+            cost=Cost(cost_usd=Decimal(1), stated=True),
+        )
+    )
+    assert "$1.02, partly as stated" in parsed(xolo).select_one(".facts").text
