@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 from tests.loopback import KEY, Loopback, Reply, call, usage
 from xolo.store.runs import Store
 
-CENT = usage(input=0, output=1000)
+CENT = usage(input=500, output=900)
 
 
 def look_then_report(request):
