@@ -56,7 +56,7 @@ def _fail(message: str, status: int) -> None:
 def main(context: click.Context, runs: str | None) -> None:
     """Plant traps in a firm's books, have an agent work on them, and score what it found."""
     # Collecting garbage frees nothing during imports, and is of no use at exit. Both slow a short command.
-    gc.set_threshold(200_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if runs:
         context.default_map = {command: {"store": runs} for command in COMMANDS}

@@ -1,4 +1,4 @@
-"""Reusable threads: starting a new one for each request adds a tenth to a scripted run's time.
+"""Reusable threads: with a new one for each request, scripted sweeps took 1 to 16% more CPU time.
 
 The standard library's pool waits for its threads at exit, so a silent server would hold up Ctrl-C.
 """

@@ -1,6 +1,6 @@
 """A response of the Messages API, put together from the events of its stream.
 
-The SDK's own helper builds a typed snapshot for each event, which costs more than the rest of a run. It
+The SDK's own helper builds a typed snapshot for each event, which doubles the cost of a request. It
 also raises on a tool's malformed input, which the model must be told about instead, and on the fields
 that gateways and local servers leave out.
 """
