@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.grading.writing import books, client_of, findings, graded, outcome, planted, sound_invoices
+from tests.grading.writing import (
+    books,
+    client_of,
+    findings,
+    graded,
+    outcome,
+    planted,
+    saved_as,
+    sound_invoices,
+)
 from xolo.grading.pointing import pointed_at
 from xolo.grading.work import Piece
 from xolo.review.masking import grade_and_mask as grade
@@ -107,3 +116,8 @@ def test_padding_does_not_hide_pointing():
 
 def test_the_veil_blanks_whatever_leads_to_a_record():
     assert mask("Paid by TVI080513KV9 on 3 March, in full.", books()) == "Paid by ▒▒▒ on 3 ▒▒▒, in full."
+
+
+def test_a_quote_from_a_workbook_gives_the_cell_that_says_it():
+    result = graded(saved_as("xlsx", ["Nothing here.", fill("{twice} was paid twice.")]), name="r.xlsx")
+    assert [quote.place for verdict in result.verdicts for quote in verdict.quotes] == ["Sheet!B3"]

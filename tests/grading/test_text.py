@@ -1,10 +1,12 @@
 """How sentences are cut, and how ids, names, amounts and dates are read in them."""
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.cases import case_books
 from benchmarks.corpus import CORPUS, labelled_work
 from xolo.grading.text.mentions import Id, scan
+from xolo.grading.text.phrases import Meaning, Phrasebook
 from xolo.grading.text.records import Name, records_of
 from xolo.grading.text.tokens import Number, sentences
 
@@ -132,3 +134,40 @@ def test_a_uuid_or_its_first_part_names_its_invoice():
         read(f"{invoice.aliases[0]} or {invoice.aliases[0][:8]}", case_books())
         == f"{invoice.id} {invoice.id}"
     )
+
+
+def renamed(client_id, **names):
+    key = case_books()
+    return replace(key, clients=tuple(replace(c, **names) if c.id == client_id else c for c in key.clients))
+
+
+def test_a_word_that_the_bank_cut_short_names_its_client_only_after_the_trade():
+    key = renamed("C-04", name="Farmacias Andrade SA de CV", bank_name="FARMACIAS ANDRA")
+    assert (read("Farmacias Andra", key), read("andra", key)) == ("C-04", "")
+
+
+def test_a_trade_a_legal_form_or_an_initial_is_no_name():
+    assert read("Farmacias, SA de CV, JL", renamed("C-04", name="Farmacias JL Alcántar SA de CV")) == ""
+
+
+def test_an_amendments_own_number_is_no_id_and_nor_is_a_year():
+    key = case_books()
+    key = replace(key, invoices=(*key.invoices, replace(key.invoices[0], id="INV-2027")))
+    assert (read("amendment 1", key), read("by the end of 2027", key)) == ("1", "2027")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "positions"),
+    [
+        ("paid ~2 in full", "paid in time in full", (0, 3, 4)),
+        ("paid ~2 full", "paid , in full", None),
+        ("paid ... full", "paid , in full", (0, 3)),
+        ("paid in? full", "paid full", (0, 1)),
+        ("^paid", "- paid", (1,)),
+        ("^paid", "not paid", None),
+        ("pa* @amount", "paying half", (0, 1)),
+    ],
+)
+def test_the_notation_of_phrases(phrase, text, positions):
+    cues = Phrasebook([(phrase, Meaning("hints"))], {"amount": ["half"]}).find(text.split())
+    assert [cue.at for cue in cues] == ([positions] if positions else [])

@@ -28,11 +28,11 @@ def row_statements(row: Block, cells: CellReader) -> list[Statement]:
             whole.details += found[0].details  # the commonest kind of cell, which says nothing
             continue
         for statement in found:
+            if cell.place and any(signal.alleges for signal in statement.signals):
+                whole.place = cell.place
             if _has_own_subject(statement, found, whole):
                 others.append(statement)
                 continue
-            if cell.place and any(signal.alleges for signal in statement.signals):
-                whole.place = cell.place
             _add(statement, whole, label, results)
     whole.signals |= {s.at(Stance.DENIED) if _is_cleared(s, whole, results) else s for s in label}
     if len(others) == 1 and "aside" not in others[0].marks and not whole.names_id:

@@ -88,7 +88,7 @@ class TrapClaim:
     @property
     def is_true_of_lookalike(self) -> bool:
         """It gives only a look-alike's bare fact, such as "unpaid" of an invoice that is not yet due."""
-        headed = self.inherited == Stance.ACCUSED and (self.own == Stance.STATED or not self.is_loose)
+        headed = self.inherited == Stance.ACCUSED and not self.is_loose
         accused = self.own == Stance.ACCUSED or (headed and not self.under("partly"))
         blamed = self.has("alarm", "action") or (self.inherited >= Stance.STATED and self.under("alarm"))
         return (

@@ -85,17 +85,16 @@ class Records:
     def _index_id(self, record: Record) -> None:
         parts = parts_of(record.id)
         code = canonical(parts)
-        tails = (code[start:] for start in range(1, len(code) - 1) if code[start].isdigit())
-        has_year = len(code) == 3 and len(code[1]) == 4
-        for form in (code, *tails, *([(code[0], code[2])] if has_year else [])):
+        has_year = len(code) == 3 and code[1].isdigit()
+        for form in (code, code[1:], (code[0], code[2])) if has_year else (code,):
             self._index_code(form, record)
-        if parts and parts[-1].isdigit() and (len(parts) < 3 or parts[-2].isdigit() or parts[-2] == parts[0]):
+        if parts[-1].isdigit() and (len(parts) < 3 or has_year):  # not the 1 of MSA-09-A1
             self.by_serial[code[-1]].append(record)
             for ending in {parts[-1], parts[-1][-4:]}:
                 self.by_ending[ending].append(record)
 
     def _index_code(self, code: tuple[str, ...], record: Record) -> None:
-        if code and record not in self.by_code[code]:
+        if record not in self.by_code[code]:
             self.by_code[code].append(record)
 
     def label(self, record_id: str) -> str:
@@ -164,13 +163,9 @@ def _names(key: Key) -> dict[tuple[str, ...], Name]:
     misspelt = {entry.client for entry in key.traps.values()}
     for client in key.clients:
         crm, bank = (set(_runs(parts_of(name), generic)) for name in (client.name, client.bank_name))
-        known = set(parts_of(client.name))
-        # A word that the bank cut short is not a spelling, and may well be an ordinary word.
-        bank = {
-            run
-            for run in bank
-            if client.id in misspelt or all(word in known or word in generic for word in run) or len(run) > 1
-        }
+        if client.id not in misspelt:
+            # A word that the bank cut short is not a spelling, and may well be an ordinary word.
+            bank = {run for run in bank if len(run) > 1}
         for run in crm | bank:
             clients[run].add(client.id)
             if client.id in misspelt and (run in crm) != (run in bank):
@@ -183,9 +178,5 @@ def _runs(words: tuple[str, ...], generic: frozenset[str]) -> Iterator[tuple[str
     for start in range(len(words)):
         for end in range(start + 1, len(words) + 1):
             run = words[start:end]
-            if (
-                run[0] not in legal
-                and run[-1] not in legal
-                and any(len(w) > 2 and w not in generic for w in run)
-            ):
+            if legal.isdisjoint((run[0], run[-1])) and any(len(word) > 2 for word in set(run) - generic):
                 yield run

@@ -164,7 +164,7 @@ def _signal(cue: Cue, cues: list[Cue], negators: list[Cue], words: list[str]) ->
     wording = " ".join(words[position] for position in cue.at)
     if cue.role in ("lacks", "sound") and negation:
         # In "no payment was duplicated" it is the duplicate that is denied, not the payment.
-        rivals = (c for c in cues if c.at[-1] >= cue.at[0] - 1 and c.role in _ALLEGING and c.trap != cue.trap)
+        rivals = (c for c in cues if c.role in _ALLEGING and c.trap != cue.trap)
         if any(negation_of(c, negators, words) is Negation.CERTAIN for c in rivals):
             return None
         return Signal(cue.trap, Stance.STATED if negation is Negation.CERTAIN else Stance.HINTED, wording)
@@ -204,7 +204,7 @@ def _frame(cue: Cue, frames: list[Cue], words: list[str]) -> str:
 def _leaves_method(since: list[str]) -> bool:
     """A method runs on through a list, but not into "I looked for duplicates, and F-1 was paid twice"."""
     classes = vocabulary().classes
-    if not classes["ends_method"].isdisjoint(since) or ";" in since:
+    if not classes["ends_method"].isdisjoint(since):
         return True
     named = next((n for n, word in enumerate(since) if word in ("<id>", "<client>")), 0)
     return named > 1 and any(word in BREAKS or word in classes["joiner"] for word in since[named - 2 : named])
