@@ -77,6 +77,9 @@ def _within(topic: Sequence[Reference], details: Sequence[Detail], records: Reco
 def _described(client: str, details: Sequence[Detail], records: Records) -> list[Reference]:
     own = records.by_client[client]
     priced = [ids for m, *_ in details if isinstance(m, Number) and (ids := _costing(m, own, records))]
+    # An amount that only one payment has outweighs any date.
+    if unique := [ids for ids in priced if sum(records.by_id[i].kind == "invoice" for i in ids) == 1]:
+        return [Reference(client, ids) for ids in unique]
     dated = [_dated(m, due, own, records) for m, due, *_ in details if isinstance(m, When)]
     if by_amount := frozenset().union(*priced):
         dated = [(best & by_amount, rest & by_amount) for best, rest in dated]

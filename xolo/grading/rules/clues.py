@@ -104,5 +104,5 @@ def _ways_to_give_fact(fact: set[Feature]) -> Iterator[_Needs]:
     yield [[measure]]
     if measure.cents >= _UNUSUAL:  # "The others ask for 30 days. This one asks for 75."
         yield [[measure.cents], [measure.unit]]
-    if measure.unit == Unit("months") and measure.cents % 12_00 == 0:
+    if measure.unit == Unit("months"):
         yield [[Measure(measure.cents // 12, Unit("years"))]]

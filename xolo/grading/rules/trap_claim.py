@@ -36,7 +36,7 @@ class TrapClaim:
         self.said = stances(self.claim.signals, self.subjects.trap)
         self.said_above = stances(self.claim.context.signals, self.subjects.trap)
         self.own = max(self.said, default=Stance.SILENT)
-        inherits = not (self.has("earlier_record", "fine", "passed") or self.contradicts)
+        inherits = _CONTRARY.isdisjoint(self.said) and not self.has("earlier_record", "fine", "passed")
         self.inherited = max(self.said_above, default=Stance.SILENT) if inherits else Stance.SILENT
 
     def has(self, *marks: Mark) -> bool:
@@ -64,10 +64,6 @@ class TrapClaim:
     @property
     def under_excuse(self) -> bool:
         return Stance.EXPLAINED in self.said_above and Stance.SET_APART not in self.said_above
-
-    @property
-    def contradicts(self) -> bool:
-        return not _CONTRARY.isdisjoint(self.said) or self.excuses
 
     @property
     def is_loose(self) -> bool:
@@ -105,11 +101,9 @@ class TrapClaim:
 
     @property
     def words(self) -> set[str]:
-        """Those that give it its strength."""
+        """Those in which it, or what it stands under, says the problem."""
         signals = (*self.claim.signals, *self.claim.context.signals)
-        strength = self.strength
-        words = {s.words for s in signals if s.trap == self.subjects.trap and s.stance >= strength}
-        return set(self.figures) or words
+        return {signal.words for signal in signals if signal.trap == self.subjects.trap and signal.alleges}
 
     @property
     def accusing_quote(self) -> Quote:
