@@ -128,7 +128,7 @@ def is_noticed(number: int, relevant: list[tuple[Check, object]], tests: Sequenc
 @click.command(help=__doc__)
 @click.option("--sample", default=100, help="How many conditions to try. 0 tries all.")
 @click.option("--seed", default=1)
-@click.option("--largest", default=12_000, help="Leave out labelled work of more bytes, to be quick.")
+@click.option("--largest", default=10**9, help="Leave out labelled work of more bytes, to be quick.")
 @click.option("--only", default=[""], multiple=True, help="Try only the files whose path starts so.")
 @click.option("--tests", default=_TESTS, multiple=True, help="Tried on a deletion that the corpus misses.")
 def main(sample: int, seed: int, largest: int, only: tuple[str, ...], tests: tuple[str, ...]) -> None:

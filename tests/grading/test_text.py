@@ -36,6 +36,7 @@ def read(text, key, column=""):
         "It came on Feb. 3 and went.|It came in Feb.|Then it went.",
         "Invoice no. 12 is late.|I said no.|Then I left.",
         "Ask J. Alba.|Ask Alba, S.A. de C.V.|They know.",
+        "It came.|3 more followed.",
         "2. Overdue.|I counted 3.|Then I left.|Was it 2?|Yes.",
     ],
 )
@@ -79,6 +80,7 @@ def test_an_id_may_be_shortened(text, expected):
     ("text", "expected"),
     [
         ("only 3683", "INV-3683"),
+        ("only 508", "MSA-508?"),
         ("MXN 3683, $3683, 3,683 and 3683k", "3683 3683 3683 3683000"),
         ("only 3836", "MOV343836?"),
         ("the one ending in 3836", "MOV343836"),

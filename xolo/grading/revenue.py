@@ -37,9 +37,9 @@ def true_totals(key: Key) -> dict[str, Decimal]:
 
 
 def revenue_in(claims: Sequence[Claim], records: Records) -> Revenue:
-    defensible = _defensible(records.key)
-    if not defensible:
+    if records.key.totals is None:
         return "not given"
+    defensible = _defensible(records.key)
     smallest = min(defensible) * _SMALLEST_SHARE
     classes = vocabulary().classes
     sentences = {
@@ -64,7 +64,7 @@ def _defensible(key: Key) -> set[int]:
     raises = [entry.at_stake for entry in key.traps.values() if entry.new_fee and entry.at_stake]
     excesses = [entry.at_stake for entry in key.traps.values() if entry.deposits and entry.at_stake]
     totals = true_totals(key)
-    figures = [*totals.values(), *(totals["cash received"] - excess for excess in excesses if totals)]
+    figures = [*totals.values(), *(totals["cash received"] - excess for excess in excesses)]
     changes = [Decimal(0), *raises, *(-amount for amount in raises)]
     return {cents((figure + change) / tax) for figure in figures for change in changes for tax in (1, IVA)}
 

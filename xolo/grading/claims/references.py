@@ -24,8 +24,8 @@ class Reference(NamedTuple):
     """Records that fit less well: those paid in the month named, rather than billed in it."""
 
     def documents(self, records: Records) -> list[str]:
-        """The contracts and amendments that it names outright."""
-        return [i for i in self.records if self.exact and records.by_id[i].kind in ("contract", "amendment")]
+        """The contracts and amendments that it names."""
+        return [i for i in self.records if records.by_id[i].kind in ("contract", "amendment")]
 
 
 class Detail(NamedTuple):

@@ -53,9 +53,7 @@ def is_none(words: list[str]) -> bool:
 
 def _is_answered_no(after: list[str]) -> bool:
     """As in "Duplicates found: none" and "Duplicate payment - F-1 - none found"."""
-    separator = next((n for n, word in enumerate(after[:5]) if word in BREAKS | _BEFORE_ANSWER), None)
-    if separator is None or after[separator] not in _BEFORE_ANSWER:
-        return False
+    separator = next((n for n, word in enumerate(after[:5]) if word in BREAKS | _BEFORE_ANSWER), len(after))
     return is_none([word for word in after[separator:] if word not in _BEFORE_ANSWER and word[0] != "<"])
 
 
