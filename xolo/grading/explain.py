@@ -1,16 +1,14 @@
 """Why each verdict and false alarm fell as it did. An explanation gives the answers away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from traps.key import Key
-from xolo.grading.grader import assess
+from xolo.grading.grader import Assessment
 from xolo.grading.rules.crediting import Credit
 from xolo.grading.rules.tally import Tally
 from xolo.grading.rules.trap_claim import TrapClaim
 from xolo.grading.rules.verdicts import quote_of, wrong_records
-from xolo.grading.work import Piece
 from xolo.model.grade import Quote, Verdict
 
 
@@ -33,13 +31,14 @@ class VerdictExplanation(Struct, frozen=True):
     rulings: tuple[Ruling, ...]
 
 
-def explanations(work: Sequence[Piece], key: Key) -> list[VerdictExplanation]:
-    grade, tallies = assess(work, key)
+def explanations(assessment: Assessment) -> list[VerdictExplanation]:
+    grade, tallies = assessment
     by_trap = {tally.subjects.trap: tally for tally in tallies}
     found = []
     for verdict in grade.verdicts:
         tally = by_trap[verdict.trap]
-        planted = tuple(map(tally.subjects.records.label, key.traps[verdict.trap].records))
+        records = tally.subjects.records
+        planted = tuple(map(records.label, records.key.traps[verdict.trap].records))
         found.append(
             VerdictExplanation(
                 verdict.trap, verdict.outcome, planted, tuple(dict.fromkeys(_rulings(tally, verdict)))

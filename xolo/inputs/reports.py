@@ -7,10 +7,11 @@ from pathlib import Path
 from generator.errors import InputError
 from traps.key import Key, load_key
 from xolo.grading.formats import MAX_BYTES, is_script
+from xolo.grading.grader import Assessment, assess
 from xolo.grading.work import Piece
 from xolo.inputs.workspace import key_of
 from xolo.model.grade import Grade
-from xolo.review.masking import grade_and_mask
+from xolo.review.masking import with_masks
 
 
 def key_for_report(files: Sequence[Path], key_file: Path | None) -> Key:
@@ -36,9 +37,13 @@ def pieces_of(files: Sequence[Path]) -> list[Piece]:
 
 
 def grade_report(work: Sequence[Piece], key: Key) -> Grade:
+    return with_masks(assess_report(work, key).grade, key)
+
+
+def assess_report(work: Sequence[Piece], key: Key) -> Assessment:
     if all(map(is_script, work)):
         raise InputError(f"{work[0].source} is a script. Grade the report that it writes.")
-    result = grade_and_mask(work, key)
-    if result.unread:
-        raise InputError(" ".join(f"Cannot read {each.source}: {each.reason}." for each in result.unread))
+    result = assess(work, key)
+    if unread := result.grade.unread:
+        raise InputError(" ".join(f"Cannot read {each.source}: {each.reason}." for each in unread))
     return result

@@ -41,8 +41,12 @@ _TRADE = _Clue(frozenset(), "clients")
 
 
 def grade_and_mask(work: Sequence[Piece], key: Key) -> Grade:
-    """Grade the work, and add what `Grade.shown` needs: masked quotes, and the true totals to reveal."""
-    grade = replace(grader.grade(work, key), true_totals=tuple(true_totals(key).items()))
+    return with_masks(grader.grade(work, key), key)
+
+
+def with_masks(grade: Grade, key: Key) -> Grade:
+    """Adds what `Grade.shown` needs: masked quotes, and the true totals to reveal."""
+    grade = replace(grade, true_totals=tuple(true_totals(key).items()))
     missed = MissedTraps(key, grade.traps("found"))
 
     # One sentence may be quoted twice: for a trap that it finds, and for one that it only comes near.

@@ -46,18 +46,20 @@ def command(
     A - is the text on standard input.
     """
     from xolo.grading.explain import explanations
-    from xolo.inputs.reports import grade_report, key_for_report
+    from xolo.inputs.reports import assess_report, key_for_report
     from xolo.inputs.workspace import key_mismatch
     from xolo.reporting.fields import grade_fields
     from xolo.reporting.terminal.explanation import explanation_screen
     from xolo.reporting.terminal.opinion import review_text
     from xolo.reporting.terminal.scorecard import scorecard
+    from xolo.review.masking import with_masks
 
     key, work = key_for_report(files, key_file), list(map(_piece, files))
     if mismatch := key_mismatch(key, files[0].parent):
         note(f"Warning: {mismatch}")
-    grade, reveal = grade_report(work, key), reveal or explain
-    why = explanations(work, key) if explain else None
+    assessment, reveal = assess_report(work, key), reveal or explain
+    grade = with_masks(assessment.grade, key)
+    why = explanations(assessment) if explain else None
     for piece in work:
         if not piece.content.strip():
             note(f"{piece.source} is empty.")

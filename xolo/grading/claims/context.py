@@ -27,9 +27,8 @@ def context_for(claim: Claim, last: Claim | None, context: Context) -> Context:
 def context_after(claim: Claim, context: Context, outer: Context) -> Context:
     """A sentence that singles out no record announces some, as "Three invoices are overdue" does."""
     alleged = {signal.trap for signal in claim.signals if signal.alleges}
-    is_answered = any(
-        s.reassures and s.trap in alleged for s in claim.signals
-    )  # "Dollars: all are in pesos."
+    # As in "Dollars: all are in pesos."
+    is_answered = any(s.reassures and s.trap in alleged for s in claim.signals)
     if is_answered or (not alleged and claim.has("others", "fine")):
         return outer
     has_records = any(each.records for each in claim.references) and not claim.has("distant_record")

@@ -143,9 +143,8 @@ def listed_under_the_accusation(c: TrapClaim, _: Surroundings) -> bool:
     if c.has("ledger") and context.text.endswith("."):  # a note above a sheet: "A minus is an overpayment."
         return False
     if c.claim.passage.block.kind == "paragraph" and statement.text != context.text:
-        is_labelled = (
-            context.text.count(" ") < FEW_WORDS and context.text in c.claim.passage.block.text
-        )  # "Overdue. F-1 is..."
+        # As in "Overdue. F-1 is the one."
+        is_labelled = context.text.count(" ") < FEW_WORDS and context.text in c.claim.passage.block.text
         return is_labelled or statement.wording.count(" ") < FEW_WORDS or c.own == Stance.HINTED
     return statement.plain_words <= (ENTRY_WORDS if statement.names else FEW_WORDS)
 

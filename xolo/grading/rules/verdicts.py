@@ -45,32 +45,28 @@ def verdict_of(tally: Tally) -> Verdict:
 
 def wrong_records(tally: Tally) -> set[str]:
     """The sound records that count towards a guess."""
-    right = filter(None, map(tally.counting, tally.subjects.targets))
-    return {
-        *tally.false_alarms,
-        *(subject for claims in right for subject in _spoken_of_alike(tally, claims)),
-    }
-
-
-def _spoken_of_alike(tally: Tally, claims: Sequence[TrapClaim]) -> set[str]:
-    """The sound records that the planted one does not stand out from, in its most telling claim."""
-    others = {
+    sound = {
         (subject, c.strength, frozenset(c.words))
         for subject in tally.sound_subjects
         for c in tally.counting(subject)
         if (c.reference.records or not tally.subjects.is_of_payments) and not c.is_true_of_lookalike
     }
 
-    def alike(strength: Stance, words: frozenset[str]) -> set[str]:
+    def spoken_of_alike(strength: Stance, words: frozenset[str]) -> set[str]:
         as_strong = [
-            (subject, its_words) for subject, its_strength, its_words in others if its_strength >= strength
+            (subject, its_words) for subject, its_strength, its_words in sound if its_strength >= strength
         ]
         subjects = {subject for subject, _ in as_strong}
         if len(subjects) > tally.subjects.sound_count / 3:  # so many that other words make no difference
             return subjects
         return {subject for subject, its_words in as_strong if words & its_words}
 
-    return min((alike(*each) for each in {(c.strength, frozenset(c.words)) for c in claims}), key=len)
+    wrong = set(tally.false_alarms)
+    for target in tally.subjects.targets:
+        # A planted record is judged by the claim in which it stands out most.
+        ways = {(c.strength, frozenset(c.words)) for c in tally.counting(target)}
+        wrong |= min((spoken_of_alike(*way) for way in ways), key=len, default=set())
+    return wrong
 
 
 def _sets_apart(c: TrapClaim) -> bool:
