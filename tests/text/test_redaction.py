@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -84,6 +85,16 @@ _TEXTS = st.lists(st.sampled_from(_FRAGMENTS)).map("".join)
 @given(st.dictionaries(_TEXTS, _TEXTS | st.integers() | st.lists(_TEXTS)))
 def test_blanked_json_is_still_json(value):
     assert isinstance(json.loads(redacted_json(value)), dict)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*SECRETS, *_FRAGMENTS, "refresh_token", "?access_token", "ACCOUNT-KEY"])))
+def test_trying_patterns_only_at_their_hints_blanks_what_a_full_search_would(fragments):
+    expected = text = "".join(fragments).encode()
+    for shape in credential_rules().shapes:
+        pattern = re.compile(shape.pattern.encode(), re.VERBOSE)
+        expected = pattern.sub(rb"\g<keep>[credential]" if pattern.groups else b"[credential]", expected)
+    assert redact(text) == expected
 
 
 def test_an_environment_printed_by_hand_reaches_no_file(xolo, home, monkeypatch):

@@ -11,6 +11,7 @@ from generator.resources import resource
 
 _MIN_LENGTH = 12  # blanking a short dummy key, such as "test", would remove ordinary words
 _BLANK = b"[credential]"
+_LEAD = 12  # the most bytes of a match that come before its hint, as "refresh_" does before "token"
 
 
 class CredentialShape(msgspec.Struct, frozen=True):
@@ -36,11 +37,11 @@ def redact(data: bytes) -> bytes:
         for spelling in _spellings(value):
             if spelling in data and not os.path.lexists(value):  # SSH_KEY may only say where a key is
                 data = data.replace(spelling, _BLANK)
-    in_any_case, as_written = _hints()
-    found = {*filter(data.lower().__contains__, in_any_case), *filter(data.__contains__, as_written)}
-    for hints, pattern in _shapes() if found else ():
-        if not found.isdisjoint(hints):
-            data = re.sub(pattern, lambda match: (match.groupdict().get("keep") or b"") + _BLANK, data)
+    hints = _hints_in(data)
+    for shape in credential_rules().shapes if hints else ():
+        places = sorted(place for hint in shape.hints for place in hints.get(hint.encode(), ()))
+        if places and (blanked := _blank_at(places, shape.pattern, data)) != data:
+            data, hints = blanked, _hints_in(blanked)
     return data
 
 
@@ -67,15 +68,25 @@ def _spellings(secret: str) -> list[bytes]:
     return list(map(os.fsencode, spellings)) if len(secret) >= _MIN_LENGTH else []
 
 
-@cache
-def _hints() -> tuple[set[bytes], set[bytes]]:
-    """Each once, since searching for them is most of the work: those without capitals, and those with."""
-    hints = {hint for hints, _ in _shapes() for hint in hints}
-    plain = {hint for hint in hints if hint == hint.lower()}
-    return plain, hints - plain
+def _hints_in(data: bytes) -> dict[bytes, list[int]]:
+    """Each hint that the data holds, with every place where it starts."""
+    lowered = data.lower()
+    found = filter(lowered.__contains__, _hints())
+    return {hint: [match.start() for match in re.finditer(re.escape(hint), lowered)] for hint in found}
 
 
 @cache
-def _shapes() -> list[tuple[list[bytes], bytes]]:
-    shapes = credential_rules().shapes
-    return [([hint.encode() for hint in shape.hints], shape.pattern.encode()) for shape in shapes]
+def _hints() -> set[bytes]:
+    return {hint.encode() for shape in credential_rules().shapes for hint in shape.hints}
+
+
+def _blank_at(places: list[int], pattern: str, data: bytes) -> bytes:
+    """Tries the pattern only at its hints, since searching all of a transcript takes six times as long."""
+    near_hint = re.compile(f"(?P<lead>(?s:.{{0,{_LEAD}}}?))(?:{pattern})".encode(), re.VERBOSE)
+    kept = "keep" if "keep" in near_hint.groupindex else "lead"
+    pieces, end = [], 0
+    for place in places:
+        if place >= end and (match := near_hint.match(data, max(end, place - _LEAD))):
+            pieces += [data[end : match.end(kept)], _BLANK]
+            end = match.end()
+    return b"".join([*pieces, data[end:]])
