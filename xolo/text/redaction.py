@@ -3,9 +3,11 @@
 import json
 import os
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 import msgspec
+from ahocorasick_rs import BytesAhoCorasick
 
 from generator.resources import resource
 
@@ -39,7 +41,7 @@ def redact(data: bytes) -> bytes:
                 data = data.replace(spelling, _BLANK)
     hints = _hints_in(data)
     for shape in credential_rules().shapes if hints else ():
-        places = sorted(place for hint in shape.hints for place in hints.get(hint.encode(), ()))
+        places = sorted(place for hint in shape.hints for place in hints.get(hint, ()))
         if places and (blanked := _blank_at(places, shape.pattern, data)) != data:
             data, hints = blanked, _hints_in(blanked)
     return data
@@ -68,20 +70,23 @@ def _spellings(secret: str) -> list[bytes]:
     return list(map(os.fsencode, spellings)) if len(secret) >= _MIN_LENGTH else []
 
 
-def _hints_in(data: bytes) -> dict[bytes, list[int]]:
+def _hints_in(data: bytes) -> dict[str, list[int]]:
     """Each hint that the data holds, with every place where it starts."""
-    lowered = data.lower()
-    found = filter(lowered.__contains__, _hints())
-    return {hint: [match.start() for match in re.finditer(re.escape(hint), lowered)] for hint in found}
+    hints, finder = _hint_finder()
+    places = defaultdict(list)
+    for index, start, _ in finder.find_matches_as_indexes(data.lower(), overlapping=True):
+        places[hints[index]].append(start)
+    return places
 
 
 @cache
-def _hints() -> set[bytes]:
-    return {hint.encode() for shape in credential_rules().shapes for hint in shape.hints}
+def _hint_finder() -> tuple[list[str], BytesAhoCorasick]:
+    hints = sorted({hint for shape in credential_rules().shapes for hint in shape.hints})
+    return hints, BytesAhoCorasick([hint.encode() for hint in hints])
 
 
 def _blank_at(places: list[int], pattern: str, data: bytes) -> bytes:
-    """Tries the pattern only at its hints, since searching all of a transcript takes six times as long."""
+    """Tries the pattern only at its hints, since a search of every byte would take a fifth of a run."""
     near_hint = re.compile(f"(?P<lead>(?s:.{{0,{_LEAD}}}?))(?:{pattern})".encode(), re.VERBOSE)
     kept = "keep" if "keep" in near_hint.groupindex else "lead"
     pieces, end = [], 0
