@@ -35,7 +35,7 @@ _IN_A_LABEL = {
 }
 
 
-class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
+class Arm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False, cache_hash=True):
     """One way of doing the job, to be tried on many seeds."""
 
     name: str | None = None
@@ -76,7 +76,7 @@ class OwnAgent(Struct, frozen=True, gc=False):
     scripted: bool = False
 
 
-class Spec(Struct, frozen=True, kw_only=True, dict=True):
+class Spec(Struct, frozen=True, kw_only=True, dict=True, cache_hash=True):
     """One run: an arm on one set of books, once. Its brief and harness are labels here, never paths."""
 
     arm: Arm

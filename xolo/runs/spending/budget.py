@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from generator.errors import InputError
 from xolo.model.run import Cost, Run
-from xolo.model.spec import DEFAULT_BUDGET, Spec
+from xolo.model.spec import DEFAULT_BUDGET, Arm, Spec
 from xolo.model.transcript import Usage
 from xolo.pricing.cost import is_priced, price_if_possible
 from xolo.pricing.prices import prices_file, tariffs, user_prices
@@ -141,20 +141,27 @@ class Budget:
         return f"That counts the dearest known rates for a model with no price: add it to {prices_file()}."
 
     def _covers(self, runs: list[Spec]) -> bool:
-        still_needed = (max(self._set_aside(spec) - self.spent_on(spec), Decimal(0)) for spec in runs)
-        return self.spent + sum(still_needed) <= self.limit
+        most_paid: dict[Arm, Decimal] = {}
+        firsts: dict[tuple[Arm, str], Spec] = {}
+        for run, paid in self._in_flight.items():
+            most_paid[run.arm] = max(paid, most_paid.get(run.arm, paid))
+            firsts.setdefault((run.arm, run.arm_hash), run)
+        still_needed = Decimal(0)
+        for run in runs:
+            is_first = firsts.get((run.arm, run.arm_hash), run) == run
+            set_aside = self._set_aside(run, most_paid.get(run.arm, Decimal(0)), is_first)
+            still_needed += max(set_aside - self.spent_on(run), Decimal(0))
+        return self.spent + still_needed <= self.limit
 
-    def _set_aside(self, spec: Spec) -> Decimal:
-        """The most that a run can be expected to cost."""
+    def _set_aside(self, spec: Spec, most_paid: Decimal, is_first: bool) -> Decimal:
+        """The most that a run can be expected to cost. The last two are among its arm's runs in flight."""
         if spec.scripted:
             return Decimal(0)
-        same_arm = [(run, paid) for run, paid in self._in_flight.items() if run.arm == spec.arm]
         amount = self.estimates.dearest(spec)
         # An edited brief may cost far more than it did, so its second run waits for its first.
-        first = next((run for run, _ in same_arm if run.arm_hash == spec.arm_hash), spec)
-        if amount is None or (first != spec and self.estimates.of_arm(spec) is None):
+        if amount is None or (not is_first and self.estimates.of_arm(spec) is None):
             amount = _UNKNOWN_COST
-        if (so_far := max([self.estimates.cut_short_at(spec), *(paid for _, paid in same_arm)])) > amount:
+        if (so_far := max(self.estimates.cut_short_at(spec), most_paid)) > amount:
             amount = 2 * so_far  # it has outgrown every finished run, so assume that it is half done
         return min(amount, spec.arm.max_cost * _WITH_LAST_RESPONSE) if spec.arm.max_cost else amount
 
