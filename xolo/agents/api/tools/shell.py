@@ -1,5 +1,6 @@
 """Runs all of a run's commands in one sandbox, because starting one costs as much as ten commands."""
 
+import functools
 import os
 import secrets
 import selectors
@@ -58,9 +59,8 @@ class Shell:
 
     def _start(self, writable: bool) -> subprocess.Popen[bytes]:
         self._writable = writable
-        script = Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
         self._process = process = subprocess.Popen(
-            self._sandbox.script(script, writable=writable),
+            self._sandbox.script(_script(), writable=writable),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -107,6 +107,11 @@ class Shell:
                 continue
             output.add(held)
             raise ToolError(f"{output.text().rstrip()}\n{reason}.".lstrip())
+
+
+@functools.cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
 
 
 def _read(process: subprocess.Popen[bytes], seconds: float) -> bytes | None:
