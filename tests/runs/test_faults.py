@@ -117,14 +117,14 @@ def test_two_processes_share_a_store_and_pay_once(sweeps):
 @pytest.fixture
 def disk(sweeps, monkeypatch):
     """Makes the store's disk refuse the files whose names end so, until the list is cleared."""
-    refused, write = [], Path.write_bytes
+    refused, open_file = [], Path.open
 
-    def write_unless_full(path, data):
-        if path.is_relative_to(sweeps.store.folder) and path.name.endswith(tuple(refused)):
+    def open_unless_full(path, mode="r", *args, **options):
+        if "w" in mode and path.is_relative_to(sweeps.store.folder) and path.name.endswith(tuple(refused)):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
-        return write(path, data)
+        return open_file(path, mode, *args, **options)
 
-    monkeypatch.setattr(Path, "write_bytes", write_unless_full)
+    monkeypatch.setattr(Path, "open", open_unless_full)
     return refused
 
 

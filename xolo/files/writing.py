@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import BinaryIO
@@ -13,30 +13,31 @@ from generator.errors import InputError
 def write_atomically(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        draft.write_bytes(data)
-        flush([draft])
+        _write(draft, data, flush=True)
         draft.replace(path)
-        flush([path.parent])
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
+    flush_folder(path.parent)
 
 
-def flush(paths: Iterable[Path]) -> None:
-    """Wait until these files, and the names in these folders, are on the disk."""
-    for path in paths:
-        if path.is_dir():
-            with suppress(OSError):  # Windows and some network disks cannot flush a folder
-                _flush(path, os.O_RDONLY)
-        else:
-            _flush(path, os.O_WRONLY)
+def _write(path: Path, data: bytes, *, flush: bool) -> None:
+    with path.open("wb", buffering=0) as file:  # a buffer takes two more system calls for each file
+        written = 0
+        while written < len(data):
+            written += file.write(data[written:])
+        if flush:
+            os.fsync(file.fileno())
 
 
-def _flush(path: Path, flags: int) -> None:
-    descriptor = os.open(path, flags)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def flush_folder(folder: Path) -> None:
+    """Wait until the names in this folder are on the disk."""
+    with suppress(OSError):  # Windows and some network disks cannot flush a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def reserve(file: BinaryIO, size: int) -> None:
@@ -59,9 +60,13 @@ def inside(folder: Path, name: str) -> Path:
     return folder / relative
 
 
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+def write_files(files: Mapping[str, bytes], folder: Path, *, flush: bool = False) -> None:
+    """With `flush`, waits until they are on the disk."""
     paths = {inside(folder, name): data for name, data in files.items()}
-    for parent in {path.parent for path in paths}:
-        parent.mkdir(parents=True, exist_ok=True)
+    folders = sorted(folder / parent for parent in {p for name in files for p in PurePath(name).parents})
+    for each in folders:
+        each.mkdir(parents=True, exist_ok=True)
     for path, data in paths.items():
-        path.write_bytes(data)
+        _write(path, data, flush=flush)
+    for each in folders if flush else ():
+        flush_folder(each)

@@ -88,7 +88,8 @@ def _walk(workspace: Path, left_out: dict[str, str]) -> Iterator[tuple[str, os.D
 def _is_unchanged(entry: os.DirEntry[str], fingerprint: str) -> bool:
     if not entry.is_file(follow_symlinks=False) or entry.stat().st_size > _LARGEST_SOURCE:
         return False
-    return hashlib.sha256(Path(entry).read_bytes()).hexdigest() == fingerprint
+    with Path(entry).open("rb", buffering=0) as file:  # half the system calls of `read_bytes`
+        return hashlib.sha256(file.read(entry.stat().st_size)).hexdigest() == fingerprint
 
 
 def _why_not_kept(name: str, entry: os.DirEntry[str], room: int) -> str | None:

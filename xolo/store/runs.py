@@ -22,7 +22,7 @@ import generator
 from generator.errors import InputError, XoloError
 from traps.key import Key, fingerprints
 from xolo.files.places import data_folder, expanded
-from xolo.files.writing import flush, inside, write_atomically, write_files
+from xolo.files.writing import flush_folder, inside, write_atomically, write_files
 from xolo.inputs.books import build_books
 from xolo.inputs.workspace import workspace_around
 from xolo.model.run import FORMAT, Evidence, Run
@@ -192,12 +192,11 @@ class Store:
         folder, draft = self.folder_of(run), self.pending / f"{os.urandom(8).hex()}.draft"
         superseded = draft.with_suffix(".old")
         try:
-            write_files(files, draft)
-            flush([*draft.rglob("*"), draft])
+            write_files(files, draft, flush=True)
             if folder.exists():
                 folder.rename(superseded)
             draft.rename(folder)
-            flush([self.folder])
+            flush_folder(self.folder)
             shutil.rmtree(superseded, ignore_errors=True)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
