@@ -24,6 +24,7 @@ from xolo.runs.spending.estimates import Estimates
 from xolo.runs.spending.limits import SweepLimits
 from xolo.runs.stopping import SeedQueue
 from xolo.runs.sweep_result import SweepResult
+from xolo.sandbox.cores import one_core
 from xolo.store.build import graded_if_possible
 from xolo.store.journal import Journal, recover
 from xolo.store.runs import DamagedRunError, NewerRunError, Store
@@ -88,8 +89,11 @@ class Sweep:
             self._waiting.extend(self._seeds.release(self._latest.values()))
             if self._waiting:
                 self._announce(executor, missing)
+                # Other agents start programs and threads of their own, which need every core.
+                only_api = all(job.spec.arm.agent == "api" and not job.own_agent for job in missing)
                 try:
-                    self._dispatch(executor)
+                    with one_core() if only_api else contextlib.nullcontext():
+                        self._dispatch(executor)
                 finally:
                     self._stop_the_rest()
                     recover(self._store)

@@ -15,6 +15,7 @@ from xolo.agents.api.tools.calls import ToolError
 from xolo.model.clock import awake_seconds
 from xolo.model.recorder import Recorder, Stop
 from xolo.sandbox import Sandbox
+from xolo.sandbox.cores import every_core
 from xolo.text.excerpt import Excerpt
 
 MAX_SHOWN = 30_000
@@ -59,14 +60,15 @@ class Shell:
 
     def _start(self, writable: bool) -> subprocess.Popen[bytes]:
         self._writable = writable
-        self._process = process = subprocess.Popen(
-            self._sandbox.script(_script(), writable=writable),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={},
-            start_new_session=True,
-        )
+        with every_core():
+            self._process = process = subprocess.Popen(
+                self._sandbox.script(_script(), writable=writable),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env={},
+                start_new_session=True,
+            )
         said = b""
         while not said.endswith(b"\0"):
             self._recorder.check()
