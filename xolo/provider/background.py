@@ -1,4 +1,4 @@
-"""Reusable threads: with a new one for each request, scripted sweeps took 1 to 16% more CPU time.
+"""Reusable threads: with a new one for each request, the benchmark's sweep takes 7 to 11% more CPU time.
 
 The standard library's pool waits for its threads at exit, so a silent server would hold up Ctrl-C.
 """

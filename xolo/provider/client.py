@@ -1,5 +1,6 @@
 """Asks the Messages API for one response: streamed, retried while the service is busy, and always charged."""
 
+import threading
 from typing import TYPE_CHECKING, Any
 
 from xolo.model.recorder import Recorder
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.25
 _LEAST_MAX_TOKENS = 2000
+_connecting = threading.Lock()
 
 
 def connect() -> "Connection":
@@ -20,7 +22,8 @@ def connect() -> "Connection":
     credential = require_credential()
     from xolo.provider import sdk
 
-    return sdk.connection(credential, endpoint.base_url())
+    with _connecting:  # or runs that start together would each build one
+        return sdk.connection(credential, endpoint.base_url())
 
 
 def respond(request: dict[str, Any], recorder: Recorder, silence: float | None = None) -> Response:
