@@ -1,10 +1,13 @@
 """Reads the contracts and amendments."""
 
+import os
 import re
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -77,7 +80,8 @@ class Documents:
 
 
 def read_documents(reader: WorkspaceReader, files: Collection[str], names: Collection[str]) -> Documents:
-    documents = Documents([_read_pdf(reader, file) for file in files], {}, [], [])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # Tesseract takes a second on each scan
+        documents = Documents(list(pool.map(partial(_read_pdf, reader), files)), {}, [], [])
     for pdf in sorted(documents.all, key=lambda pdf: pdf.scanned):
         agreement = _agreement(reader, pdf, names)
         if isinstance(agreement, AmendmentTerms):
