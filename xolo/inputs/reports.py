@@ -41,9 +41,13 @@ def grade_report(work: Sequence[Piece], key: Key) -> Grade:
 
 
 def assess_report(work: Sequence[Piece], key: Key) -> Assessment:
+    result = assess(work, key)
+    require_readable(work, result.grade)
+    return result
+
+
+def require_readable(work: Sequence[Piece], grade: Grade) -> None:
     if all(map(is_script, work)):
         raise InputError(f"{work[0].source} is a script. Grade the report that it writes.")
-    result = assess(work, key)
-    if unread := result.grade.unread:
-        raise InputError(" ".join(f"Cannot read {each.source}: {each.reason}." for each in unread))
-    return result
+    if grade.unread:
+        raise InputError(" ".join(f"Cannot read {each.source}: {each.reason}." for each in grade.unread))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from generator.errors import InputError
 from traps.key import Key
-from xolo.inputs.reports import grade_report, pieces_of
+from xolo.inputs.reports import pieces_of, require_readable
 from xolo.model.run import Cost, Evidence
 from xolo.model.spec import FROM_FILE, Arm, Spec, short_hash
 from xolo.model.transcript import Transcript
@@ -27,7 +27,6 @@ def score_files(
     """The same report again replaces its run, and any other is a repeat. By default its file names it."""
     files = list(dict.fromkeys(file.resolve() for file in files))
     pieces = pieces_of(files)
-    grade_report(pieces, key)  # a file that cannot be read is an error, and not a score of 0
     kept = {
         unicodedata.normalize("NFC", source): content
         for source, content in pieces
@@ -55,6 +54,8 @@ def score_files(
         run_id=run_id,
         cost=Cost(cost_usd=cost, stated=cost is not None),
     )
+    assert run.grade
+    require_readable(pieces, run.grade)
     again = run_id in store.ids()
     store.save(run, evidence, key)
     averaged = f"{name} now has {spec.repeat} reports on these books, and the board gives their mean. "
