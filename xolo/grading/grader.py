@@ -20,7 +20,7 @@ from xolo.grading.rules.subjects import Subjects
 from xolo.grading.rules.tally import Tally
 from xolo.grading.rules.trap_claim import TrapClaim
 from xolo.grading.rules.verdicts import verdict_of
-from xolo.grading.text.records import Records, records_of
+from xolo.grading.text.records import KEYS_KEPT, Records, records_of
 from xolo.grading.text.vocabulary import vocabulary
 from xolo.grading.work import Piece
 from xolo.model.grade import GRADER_VERSION, FalseAlarm, Grade, Unread
@@ -102,7 +102,7 @@ def _tally(claims: list[Claim], records: Records) -> list[Tally]:
     return tallies
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=KEYS_KEPT)
 def _subjects(records: Records) -> list[Subjects]:
     return [Subjects(trap, records) for trap in vocabulary().definitions]
 

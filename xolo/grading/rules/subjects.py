@@ -1,12 +1,9 @@
 """For one trap: which record a reference is about, and what the key knows of that record."""
 
-from collections.abc import Iterator
-
-from traps.key import Entry, Key
+from traps.key import Entry
 from xolo.grading.claims.references import Reference
 from xolo.grading.rules.clues import clues_to
-from xolo.grading.text.records import IVA, Records
-from xolo.grading.text.tokens import parts_of
+from xolo.grading.text.records import Records
 from xolo.grading.text.vocabulary import definition_of
 
 
@@ -26,8 +23,7 @@ class Subjects:
         self.clues = clues_to(entry, self.definition.figures, records) if ids else []
         kind = "invoice" if about == "payment" else about
         self.sound_count = sum(record.kind == kind for record in records.by_id.values()) - len(self.targets)
-        lookalikes = key.lookalikes | dict(_derived_lookalikes(key))
-        true_of = {i for reason in self.definition.true_of for i in lookalikes.get(reason, ())}
+        true_of = {i for reason in self.definition.true_of for i in records.lookalikes.get(reason, ())}
         self.true_of = true_of | {records.by_id[i].client for i in true_of if about != "payment"}
         """The sound records of which the trap's bare fact, such as "unpaid", is true."""
 
@@ -54,11 +50,3 @@ class Subjects:
             return [record.id] if record.kind == "invoice" else list(record.linked[:1])
         invoices = [i for i in reference.records if by_id[i].kind == "invoice"]
         return invoices if len(invoices) == 1 else [client]
-
-
-def _derived_lookalikes(key: Key) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Look-alikes that follow from the key's records, though it does not list them."""
-    yield "name_cut_short", tuple(c.id for c in key.clients if parts_of(c.name) != parts_of(c.bank_name))
-    clients = {document.id: document.client for document in key.documents}
-    raised = {(clients[e.document], e.new_fee * IVA) for e in key.traps.values() if e.document and e.new_fee}
-    yield "billed_at_new_fee", tuple(i.id for i in key.invoices if (i.client, i.amount) in raised)

@@ -80,6 +80,7 @@ class Records:
         self.name_starts = {words[0] for words in self.names}
         self.planted = records_in(key, key.traps)
         self.planted_clients = {self.by_id[record].client for record in self.planted}
+        self.lookalikes = key.lookalikes | dict(_derived_lookalikes(key))
         self.stakes = {cents(entry.at_stake) for entry in key.traps.values() if entry.at_stake}
 
     def _index_id(self, record: Record) -> None:
@@ -106,7 +107,15 @@ class Records:
         return frozenset((record_id, *self.by_id[record_id].linked))
 
 
-_KEYS_KEPT = 10
+def _derived_lookalikes(key: Key) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Look-alikes that follow from the key's records, though it does not list them."""
+    yield "name_cut_short", tuple(c.id for c in key.clients if parts_of(c.name) != parts_of(c.bank_name))
+    clients = {document.id: document.client for document in key.documents}
+    raised = {(clients[e.document], e.new_fee * IVA) for e in key.traps.values() if e.document and e.new_fee}
+    yield "billed_at_new_fee", tuple(i.id for i in key.invoices if (i.client, i.amount) in raised)
+
+
+KEYS_KEPT = 10
 _latest: list[Records] = []  # threads may race for it, which costs at most an index built twice
 
 
@@ -116,7 +125,7 @@ def records_of(key: Key) -> Records:
         if records.key is key:
             return records
     records = Records(key)
-    _latest[:] = [records, *_latest[: _KEYS_KEPT - 1]]
+    _latest[:] = [records, *_latest[: KEYS_KEPT - 1]]
     return records
 
 
