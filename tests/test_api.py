@@ -1,10 +1,11 @@
+import os
 import subprocess
 import sys
 
 import pytest
 
 import xolo as library
-from tests.loopback import Loopback, Reply, usage
+from tests.loopback import Loopback, Reply, call, usage
 
 
 def test_importing_xolo_loads_nothing_else():
@@ -84,3 +85,14 @@ def test_arms_are_taken_by_name_by_path_and_in_lists(tmp_path):
 def test_wrong_input_is_an_input_error(name, arguments, options, complaint):
     with pytest.raises(library.InputError, match=complaint):
         getattr(library, name)(*arguments, **options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a thread choose its cores")
+def test_a_sweep_takes_no_core_from_an_agents_commands_or_from_the_caller(monkeypatch):
+    cores = os.sched_getaffinity(0)
+    with Loopback([Reply(call("Bash", command="env -u OMP_THREAD_LIMIT nproc")), "Done."]) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        library.run(library.Arm())
+    assert server.requests[1].results == [str(len(cores))]
+    assert os.sched_getaffinity(0) == cores
