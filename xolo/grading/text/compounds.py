@@ -16,13 +16,14 @@ def with_dates_and_numbers(row: list[Plain | Other]) -> list[Plain | Other]:
     position = 0
     while position < len(row):
         token, used = row[position], 1
-        if isinstance(token, str) and token in months:
+        if isinstance(token, Number):
+            if _among(row[position + 1 : position + 2], "million"):
+                token, used = _in_millions(token), 2
+            elif _among(row[position + 1 : position + 2], "thousand"):
+                token, used = _spelt_out(row[position : position + 12])
+        elif isinstance(token, str) and token in months:
             token, used = _date(months[token], row[position : position + 3], joined)
-        elif isinstance(token, Number) and _among(row[position + 1 : position + 2], "million"):
-            token, used = _in_millions(token), 2
-        elif token in numbers or (
-            isinstance(token, Number) and _among(row[position + 1 : position + 2], "thousand")
-        ):
+        elif token in numbers:
             token, used = _spelt_out(row[position : position + 12])
         joined.append(token)
         position += used

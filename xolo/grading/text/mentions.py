@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from xolo.grading.text.compounds import with_dates_and_numbers
 from xolo.grading.text.records import Kind, Name, Record, Records, canonical
 from xolo.grading.text.tokens import Code, Number, Plain, Token, When, number, parts_of, tokens
@@ -34,16 +36,19 @@ class Sentence(NamedTuple):
 def scan(text: str, records: Records, column: str = "") -> Sentence:
     """A column's heading says what kind of record the bare numbers in it are."""
     row = with_dates_and_numbers(list(_coded(tokens(text), records)))
-    sentence, classes = Sentence([], {}), vocabulary().classes
+    sentence, classes, nouns = Sentence([], {}), vocabulary().classes, _nouns()
     kind = _kind_of_column(column)
     position = 0
     while position < len(row):
         item: str | Mention
-        item, used = _name(row, position, records) or (row[position], 1)
+        name = row[position] in records.name_starts and _name(row, position, records)
+        item, used = name or (row[position], 1)
         position += used
         if isinstance(item, str):
-            lacking = sentence.words and sentence.words[-1] in classes["lacking"]
-            kind = (None if lacking else _kind_of(item)) or (kind if item in classes["list_link"] else None)
+            if item in nouns and classes["lacking"].isdisjoint(sentence.words[-1:]):
+                kind = nouns[item]
+            elif kind and item not in classes["list_link"]:
+                kind = None
             sentence.words.append(item)
             continue
         if isinstance(item, Number):
@@ -62,7 +67,7 @@ def scan(text: str, records: Records, column: str = "") -> Sentence:
 PLACEHOLDERS: dict[type, str] = {Id: "<id>", Name: "<client>", Number: "<n>", When: "<date>"}
 
 
-class _Part(NamedTuple):
+class _Part(Struct, gc=False):
     token: Plain
     text: str
     """Empty for what cannot be part of an id."""
@@ -74,31 +79,31 @@ def _coded(row: list[Token], records: Records) -> Iterator[_Item]:
     """Replaces ids, whole or shortened, spaced or glued. What is left of a code becomes words and numbers."""
     parts = []
     for token in row:
-        if isinstance(token, Code):
+        if isinstance(token, str):
+            parts.append(_Part(token, token))
+        elif isinstance(token, Code):
             parts += [_Part(text, text, n > 0, token.opaque) for n, text in enumerate(token.parts)]
         else:
-            parts.append(_Part(token, token if isinstance(token, str) else getattr(token, "digits", "")))
-    position = 0
-    while position < len(parts):
-        part = parts[position]
-        found, used = (
-            _code(parts, position, records) if part.text.lstrip("0") in records.code_starts else (None, 1)
-        )
-        if found:
+            parts.append(_Part(token, getattr(token, "digits", "")))
+    end = 0  # of the last id
+    for position, part in enumerate(parts):
+        if position < end:
+            continue
+        if part.text.lstrip("0") in records.code_starts and (code := _code(parts, position, records)):
+            found, length = code
+            end = position + length
             yield found
         elif not part.opaque:
-            yield _loose(part, parts[position - 1])
-        position += used
+            is_serial = part.text.isdigit() and part.token == part.text
+            yield _loose(part, parts[position - 1]) if is_serial else part.token
 
 
-def _loose(part: _Part, before: _Part) -> Plain:
-    if part.token != part.text or not part.text.isdigit():
-        return part.token
+def _loose(part: _Part, before: _Part) -> Number:
     # NC-001 is a number in some other series, and no shortened id.
     return number(part.text[:_MAX_DIGITS], money=part.glued and not _kind_of(before.text))
 
 
-def _code(parts: list[_Part], start: int, records: Records) -> tuple[Id | None, int]:
+def _code(parts: list[_Part], start: int, records: Records) -> tuple[Id, int] | None:
     # A prefix or a file's name may be spaced out ("INV 10"); numbers that merely follow each other may not.
     spaced = parts[start].text.isalpha()
     rest = takewhile(
@@ -109,12 +114,10 @@ def _code(parts: list[_Part], start: int, records: Records) -> tuple[Id | None, 
         found = records.by_code.get(code[:length], ())
         if len(found) == 1 and (length > 1 or len(parts[start].text) > 5):
             return Id(found[0]), length
-    return None, 1
+    return None
 
 
 def _name(row: list[_Item], start: int, records: Records) -> tuple[Name, int] | None:
-    if row[start] not in records.name_starts:
-        return None
     for length in range(_LONGEST_NAME, 0, -1):
         words = tuple(word for word in row[start : start + length] if isinstance(word, str))
         if len(words) == length and (name := records.names.get(words)):

@@ -68,7 +68,8 @@ _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "
 _CONTRACTION = re.compile(r"can't|cannot|won't|n't|'ll\b|'(?:s|ve|d|re|m)\b")
 _BARE_CONTRACTION = re.compile(r"\b(is|are|was|were|has|have|had|do|does|did|could|would|should)nt\b")
 _TOKEN = re.compile(
-    r"""(?P<iso> 20\d\d [-/] (?:0\d|1[0-2]) (?:[-/][0-3]\d)? ) (?![\d-])
+    r"""(?P<letters> [a-z]+ ) (?![a-z\d-])  # most tokens, which thus skip the other tests
+      | (?P<iso> 20\d\d [-/] (?:0\d|1[0-2]) (?:[-/][0-3]\d)? ) (?![\d-])
       | (?P<date> \d\d?/\d\d?(?:/\d{2,4})? | \d\d?[-.]\d\d?[-.]20\d\d ) (?![\d/])
       | (?P<time> \d\d? (?::\d\d){1,2} ) (?![\d,.]\d)
       | (?P<ordinal> \d\d? ) (?:st|nd|rd|th|ro|o)\b
@@ -124,7 +125,7 @@ def tokens(text: str) -> list[Token]:
     text = _CONTRACTION.sub(
         lambda match: _CONTRACTIONS.get(match[0], ""), _BARE_CONTRACTION.sub(r"\1 not", text)
     )
-    return [_token(match) for match in _TOKEN.finditer(text) if not match["time"]]
+    return [match["letters"] or _token(match) for match in _TOKEN.finditer(text) if not match["time"]]
 
 
 def parts_of(identifier: str) -> tuple[str, ...]:
