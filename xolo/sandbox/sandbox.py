@@ -4,11 +4,10 @@ import functools
 import platform
 import shlex
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
-from xolo.files.temporary import temporary_folder
 from xolo.sandbox import bubblewrap, seatbelt, toolbox
 from xolo.sandbox.mount import Mount, Port
 
@@ -27,16 +26,17 @@ class Sandbox:
 
     def __init__(self, workspace: Path) -> None:
         self._mac = platform.system() == "Darwin"
-        self._own = ExitStack()
         self.workspace = Mount(workspace.resolve(), "/workspace")
-        self.scratch = Mount(self._own.enter_context(temporary_folder()) / "tmp", "/tmp", writable=True)
+        # Beside the workspace, so that the next sweep removes both if this process is killed.
+        self._own = TemporaryDirectory(dir=self.workspace.source.parent, ignore_cleanup_errors=True)
+        self.scratch = Mount(Path(self._own.name, "tmp"), "/tmp", writable=True)
         self.scratch.source.mkdir()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._own.close()
+        self._own.cleanup()
 
     def seen(self, mount: Mount) -> str:
         """The mount's path, as a program in the sandbox sees it."""
