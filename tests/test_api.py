@@ -89,10 +89,11 @@ def test_wrong_input_is_an_input_error(name, arguments, options, complaint):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a thread choose its cores")
 def test_a_sweep_takes_no_core_from_an_agents_commands_or_from_the_caller(monkeypatch):
-    cores = os.sched_getaffinity(0)
-    with Loopback([Reply(call("Bash", command="env -u OMP_THREAD_LIMIT nproc")), "Done."]) as server:
+    cores, policy = os.sched_getaffinity(0), os.sched_getscheduler(0)
+    command = "python -c 'import os; print(os.sched_getaffinity(0), os.sched_getscheduler(0))'"
+    with Loopback([Reply(call("Bash", command=command)), "Done."]) as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         library.run(library.Arm())
-    assert server.requests[1].results == [str(len(cores))]
-    assert os.sched_getaffinity(0) == cores
+    assert server.requests[1].results == [f"{cores} {policy}"]
+    assert (os.sched_getaffinity(0), os.sched_getscheduler(0)) == (cores, policy)

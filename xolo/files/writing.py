@@ -63,7 +63,8 @@ def inside(folder: Path, name: str) -> Path:
 def write_files(files: Mapping[str, bytes], folder: Path, *, flush: bool = False) -> None:
     """With `flush`, waits until they are on the disk."""
     paths = {inside(folder, name): data for name, data in files.items()}
-    folders = sorted(folder / parent for parent in {p for name in files for p in PurePath(name).parents})
+    innermost = {path.parent for path in paths}
+    folders = sorted({each for path in innermost for each in (path, *path.parents)} - set(folder.parents))
     for each in folders:
         each.mkdir(parents=True, exist_ok=True)
     for path, data in paths.items():

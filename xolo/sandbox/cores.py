@@ -1,41 +1,59 @@
-"""Which processor cores a thread may use. The threads and programs that it starts inherit the choice.
+"""How Linux schedules a thread, and the threads and programs that it starts. Elsewhere these do nothing.
 
-Python runs one thread at a time. On several cores, threads wake each other at every system call, which takes
-a fifth of a busy sweep's CPU time. Only Linux offers the choice; elsewhere these do nothing.
+Python runs one thread at a time, so a sweep's threads gain nothing from a second core, and waste time there
+waking each other at every system call. On one core, the benchmark's sweep takes a quarter less CPU time.
 """
 
 import functools
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import NamedTuple
+
+
+class _Scheduling(NamedTuple):
+    cores: set[int]
+    policy: int
 
 
 def one_core() -> AbstractContextManager[None]:
-    """The core depends on the process, so that two sweeps seldom share one."""
-    cores = _allowed_cores()
-    return _using([cores[os.getpid() % len(cores)]])
+    if sys.platform != "linux" or not (usual := _at_start()):
+        return nullcontext()
+    core = sorted(usual.cores)[os.getpid() % len(usual.cores)]  # so that two sweeps seldom share one
+    # Under the batch policy, a thread that wakes does not interrupt the one that is running.
+    return _scheduled(_Scheduling({core}, os.SCHED_BATCH if usual.policy == os.SCHED_OTHER else usual.policy))
 
 
 def every_core() -> AbstractContextManager[None]:
-    return _using(_allowed_cores())
-
-
-@functools.cache
-def _allowed_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
+    """Undoes `one_core`, for starting an agent's programs."""
+    return _scheduled(_at_start())
 
 
 @contextmanager
-def _using(cores: Sequence[int]) -> Iterator[None]:
-    if sys.platform != "linux":
-        yield
-        return
-    before = os.sched_getaffinity(0)
-    with suppress(OSError):  # a container may forbid it
-        os.sched_setaffinity(0, cores)
+def _scheduled(scheduling: _Scheduling | None) -> Iterator[None]:
+    before = _current()
+    _apply(scheduling)
     try:
         yield
     finally:
+        _apply(before)
+
+
+@functools.cache
+def _at_start() -> _Scheduling | None:
+    return _current()
+
+
+def _current() -> _Scheduling | None:
+    if sys.platform == "linux":
+        with suppress(OSError):  # a container may forbid it
+            return _Scheduling(os.sched_getaffinity(0), os.sched_getscheduler(0))
+    return None
+
+
+def _apply(scheduling: _Scheduling | None) -> None:
+    if sys.platform == "linux" and scheduling:
         with suppress(OSError):
-            os.sched_setaffinity(0, before)
+            os.sched_setaffinity(0, scheduling.cores)
+            os.sched_setscheduler(0, scheduling.policy, os.sched_param(0))
