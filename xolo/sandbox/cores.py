@@ -18,7 +18,8 @@ class _Scheduling(NamedTuple):
 
 
 def one_core() -> AbstractContextManager[None]:
-    if sys.platform != "linux" or not (usual := _at_start()):
+    usual = _at_start()
+    if sys.platform != "linux" or not usual:
         return nullcontext()
     core = sorted(usual.cores)[os.getpid() % len(usual.cores)]  # so that two sweeps seldom share one
     # Under the batch policy, a thread that wakes does not interrupt the one that is running.
