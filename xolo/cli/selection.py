@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from xolo.reporting.classroom.regrading import BundleStore
 
 runs_argument = click.argument("names", nargs=-1, metavar="[RUN]...")
-name_option = click.option("--name", "student", default="", help="Your name, on homework or a bundle.")
+name_option = click.option(
+    "--name", "student", default="", help="Your name, in quotes, for homework or a bundle."
+)
 out_option = click.option(
     "--out", type=click.Path(path_type=Path), help="The file or folder to write. Default: reports/ here."
 )

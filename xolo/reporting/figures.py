@@ -33,6 +33,8 @@ def cost_of(arm: Summary, amount: Decimal | None) -> str:
 
 
 def paid(cost: Cost) -> str:
+    if cost.cost_usd is None:
+        return dollars(None)
     stated = ", partly as stated" if cost.output_tokens else " as stated"
     return at_least(dollars(cost.cost_usd), cost.lower_bound) + (stated if cost.stated else "")
 
@@ -59,12 +61,15 @@ def revenue(arm: Summary) -> str:
 
 
 def tokens(cost: Cost) -> dict[str, str]:
-    return {
-        "input": f"{cost.input_tokens:,}",
-        "output": f"{cost.output_tokens:,}",
-        "cache read": f"{cost.cache_read_input_tokens:,}",
-        "cache written": f"{cost.cache_creation_input_tokens:,}",
+    """Dashes where none were counted and yet the work was not free, as for a report from a file."""
+    counts = {
+        "input": cost.input_tokens,
+        "output": cost.output_tokens,
+        "cache read": cost.cache_read_input_tokens,
+        "cache written": cost.cache_creation_input_tokens,
     }
+    known = any(counts.values()) or (cost.cost_usd == 0 and not cost.stated)
+    return {kind: f"{number:,}" if known else NONE for kind, number in counts.items()}
 
 
 def pesos(amount: Decimal | None) -> str:

@@ -10,7 +10,7 @@ def parse_dollars(given: object) -> Decimal:
     with suppress(InvalidOperation):
         if (amount := Decimal(str(given).strip().removeprefix("$"))).is_finite() and amount >= 0:
             return Decimal(f"{amount:f}")
-    raise InputError(f"{given!r} is not an amount. Give US dollars, such as 5 or 0.50.")
+    raise InputError(f"{given!r} is not an amount. Give US dollars with no $ sign, such as 5 or 0.50.")
 
 
 def dollars(amount: Decimal | float | None) -> str:

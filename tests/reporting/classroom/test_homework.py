@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -31,7 +32,9 @@ def test_it_shows_each_attempt_the_totals_and_what_changed(xolo, store):
     for text in (page, markdown):
         for said in ("Ana Pérez", "claude-sonnet-5-6", "2,800", "60,000", "$0.048", "from default to plan"):
             assert said in text
-        assert f"Attempt 1 found 1 of {ALL} traps, and attempt 2 found 2 of {ALL} traps" in text
+        assert re.search(
+            f"Attempt 1 found 1 of {ALL} traps for .+, and attempt 2 found 2 of {ALL} traps for", text
+        )
         assert "Newly found: currency." in text
         assert "seeds" not in text  # a single attempt is not told to try more
         assert "auditor" not in text

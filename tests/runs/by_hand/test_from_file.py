@@ -45,10 +45,30 @@ def test_a_report_reaches_the_homework_the_bundle_and_the_class(books, report, x
     assert "Codex" in her_page.read_text(encoding="utf-8")
 
 
-def test_a_name_is_one_attempt(books, report):
-    for name in ("First", "Second", "First"):
-        books.score(report, "--name", name)
-    assert sorted(run.spec.arm.name for run in Store().runs()) == ["First", "Second"]
+def test_a_report_scored_again_keeps_its_name_cost_and_date_until_others_are_given(books, report):
+    books.score(report, "--cost", "0.40")
+    [first] = Store().runs()
+    for options, name, cost in [
+        (["--name", "Codex"], "Codex", "0.40"),
+        ([], "Codex", "0.40"),
+        (["--cost", "0"], "Codex", "0"),
+    ]:
+        books.score(report, *options)
+        [run] = Store().runs()
+        assert (run.spec.arm.name, run.cost.cost_usd, run.started) == (name, Decimal(cost), first.started)
+
+
+def test_nothing_is_claimed_of_the_briefs_tokens_or_unstated_costs_of_reports(books, report, xolo, tmp_path):
+    books.score(report, "--name", "First", "--cost", "0.40")
+    report.write_text(books.dollars, encoding="utf-8")
+    books.score(report, "--name", "Second")
+    assert "no brief or harness to compare" in xolo("diff").stdout
+    assert " 0 " not in xolo("cost").stdout
+    xolo("report", "--homework", "--out", tmp_path / "homework.html")
+    assert "same as before" not in (tmp_path / "homework.html").read_text(encoding="utf-8")
+    markdown = (tmp_path / "homework.md").read_text(encoding="utf-8")
+    assert "$0.40 as stated, and attempt 2" in markdown
+    assert "| **Total** | | | – | – | – | – | unknown |" in markdown
 
 
 def test_another_report_under_the_same_name_loses_no_run(books):
@@ -75,6 +95,7 @@ def test_a_report_elsewhere_is_about_the_books_that_the_user_is_in(books, tmp_pa
         ("s.jsonl", b'{"sessionId": "s"}', [], "--session"),
         ("r.md", b"Fine.", ["--list"], "for sessions"),
         ("r.md", b"Fine.", ["--cost", "-1"], "-1"),
+        ("r.md", b"Fine.", ["--cost", ".25"], "no $ sign"),
         ("r.md", b"Fine.", ["--name", "x" * 99], "at most"),
     ],
 )

@@ -55,6 +55,10 @@ def command(
     if files:
         if which or listing:
             raise InputError("--session and --list are for sessions. Leave them out, or leave out the files.")
+        if stated and stated.startswith("."):  # a shell turns $1.25 into .25
+            raise InputError(
+                f"--cost arrived as {stated}. Write it with no $ sign, such as 0{stated} or 1{stated}."
+            )
         cost = None if stated is None else parse_dollars(stated)
         scored, session, sessions = score_files(files, key_of(workspace), store, name, cost), None, []
     else:

@@ -162,6 +162,7 @@ def _result(attempts: Sequence[Attempt]) -> str:
         number=attempts.index(last) + 1,
         first=sentences.traps_found(first.summary),
         first_given=phrase("homework", "given") * bool(first.summary.given_the_list),
+        first_cost=sentences.cost_of(first.summary),
         found=sentences.traps_found(last.summary),
         given=phrase("homework", "given") * bool(last.summary.given_the_list),
         cost=sentences.cost_of(last.summary),

@@ -74,7 +74,9 @@ def _lines(change: FileChange) -> Iterator[Text]:
 
 
 def _remarks(difference: RunDifference) -> Iterator[str]:
-    if difference.harness_unknown:
+    if difference.before.spec.from_file or difference.after.spec.from_file:
+        yield "from_file"
+    elif difference.harness_unknown:
         yield "harness_unknown"
     elif not difference.changes:
         yield "same"

@@ -3,6 +3,7 @@
 import datetime
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from msgspec.structs import replace
 
 from generator.errors import InputError
 from traps.key import Key
+from traps.recipe import Recipe
 from xolo.inputs.reports import pieces_of, require_readable
-from xolo.model.run import Cost, Evidence
+from xolo.model.run import Cost, Evidence, Run
 from xolo.model.spec import FROM_FILE, Arm, Spec, short_hash
 from xolo.model.transcript import Transcript
 from xolo.runs.by_hand.scoring import Scored, recipe_of
@@ -19,12 +21,13 @@ from xolo.store.build import build_run
 from xolo.store.runs import DamagedRunError, Store
 
 _UNKNOWN = "unknown"
+_PREFIX = "file-"
 
 
 def score_files(
     files: Sequence[Path], key: Key, store: Store, name: str | None, cost: Decimal | None
 ) -> Scored:
-    """The same report again replaces its run, and any other is a repeat. By default its file names it."""
+    """The same report again replaces its run, and keeps the name and cost unless new ones are given."""
     files = list(dict.fromkeys(file.resolve() for file in files))
     pieces = pieces_of(files)
     kept = {
@@ -36,36 +39,48 @@ def score_files(
         raise InputError("Two of these files have the same name. Rename one, and give them again.")
     if not any(content.strip() for content in kept.values()):
         raise InputError(f"{files[0].name} is empty. Save the report, and give it again.")
+    evidence, books = Evidence(transcript=Transcript(), files=kept), recipe_of(key)
+    stored = _stored_reports(store, books)
+    contents = set(evidence.with_files_redacted().files.values())
+    earlier = next((run for run, texts in stored.values() if texts == contents), None)
+    if earlier:
+        name, cost = name or earlier.spec.arm.name, earlier.cost.cost_usd if cost is None else cost
+        del stored[earlier.id]
     name = name or files[0].name
     arm = Arm(name=name, agent=FROM_FILE, brief=_UNKNOWN, harness=_UNKNOWN)
     # Its brief is not known, so its name decides which runs share a row.
-    name_hash = short_hash(name)
-    spec = Spec(arm=arm, books=recipe_of(key), brief_hash=name_hash, harness_hash=_UNKNOWN)
-    evidence = Evidence(transcript=Transcript(), files=kept)
-    while _holds_other_work(store, run_id := f"file-{spec.identity[:10]}", evidence):
+    spec = Spec(arm=arm, books=books, brief_hash=short_hash(name), harness_hash=_UNKNOWN)
+    while (run_id := f"{_PREFIX}{spec.identity[:10]}") in stored:
         spec = replace(spec, repeat=spec.repeat + 1)
     run = build_run(
         spec,
         "completed",
         evidence,
         key,
-        started=datetime.datetime.now(datetime.UTC),
+        started=earlier.started if earlier else datetime.datetime.now(datetime.UTC),
         seconds=0,
         run_id=run_id,
         cost=Cost(cost_usd=cost, stated=cost is not None),
     )
     assert run.grade
     require_readable(pieces, run.grade)
-    again = run_id in store.ids()
     store.save(run, evidence, key)
-    averaged = f"{name} now has {spec.repeat} reports on these books, and the board gives their mean. "
-    notes = [f"{averaged}To keep this one apart, `xolo remove {run_id}` and give it another --name."]
-    return Scored(run, sorted(kept), again, notes=notes if spec.repeat > 1 and not again else [])
+    if earlier and earlier.id != run_id:
+        store.remove(earlier.id)
+    averaged = (
+        f"{name} now has {spec.repeat} reports on these books, and the board gives their mean. "
+        "To keep this one apart, score it again with another --name."
+    )
+    return Scored(
+        run, sorted(kept), bool(earlier), notes=[averaged] if spec.repeat > 1 and not earlier else []
+    )
 
 
-def _holds_other_work(store: Store, run_id: str, evidence: Evidence) -> bool:
-    try:
-        earlier = store.evidence(store.load(run_id)).files
-    except DamagedRunError:
-        return False
-    return set(earlier.values()) != set(evidence.with_files_redacted().files.values())
+def _stored_reports(store: Store, books: Recipe) -> dict[str, tuple[Run, set[bytes]]]:
+    """The runs made of reports on these books, by id, each with the contents of its files."""
+    reports = {}
+    for run_id in store.ids():
+        with suppress(DamagedRunError):
+            if run_id.startswith(_PREFIX) and (run := store.load(run_id)).spec.books == books:
+                reports[run_id] = run, set(store.evidence(run).files.values())
+    return reports
