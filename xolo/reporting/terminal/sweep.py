@@ -24,7 +24,7 @@ def forecast_screen(plan: Forecast, budget: Decimal, *, may_stop: bool = False) 
         for run in plan.runs
     ]
     summary = forecast_sentence(plan, budget)
-    if may_stop:
+    if may_stop and not all(run.finished for run in plan.runs):
         summary += " It will make fewer if the answer comes sooner."
     return [table(["attempt", "seed", "repeat", "likely cost"], rows), "", paragraph(summary)]
 

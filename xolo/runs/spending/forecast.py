@@ -11,6 +11,7 @@ from xolo.runs.executors.protocol import Executor
 from xolo.runs.schedule import Schedule, check_arms
 from xolo.runs.spending.budget import Budget, check_prices
 from xolo.runs.spending.estimates import Estimates
+from xolo.runs.stopping import SeedQueue
 from xolo.store.runs import Store
 
 
@@ -44,7 +45,10 @@ def forecast(schedule: Schedule, store: Store, executor: Executor, budget: Decim
     notes += check_arms(schedule, check)
     earlier = store.runs()
     estimates, wanted = Estimates(earlier), {job.spec.identity for job in schedule.jobs}
-    finished = {run.id for run in store.whole(run for run in earlier if run.id in wanted)}
+    finished = {run.id: run for run in store.whole(run for run in earlier if run.id in wanted)}
+    seeds = SeedQueue(schedule, (job for job in schedule.jobs if job.spec.identity not in finished))
+    if not seeds.release(finished.values()):  # the stored runs already give a verdict
+        schedule = schedule.without(seeds.held)
     labels = {job.spec.arm_hash: label for label, job in schedule.arms.items()}
     runs = []
     for spec in (job.spec for job in schedule.jobs):
