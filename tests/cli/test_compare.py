@@ -37,6 +37,16 @@ def test_it_stops_at_the_seed_that_decides_whatever_the_jobs_and_says_what_it_sa
     assert (again.exit_code, len(compare.sweeps.payments)) == (0, 14)
 
 
+def test_a_dry_run_foresees_no_run_once_the_stored_ones_give_a_verdict(compare):
+    def still_to_make(*options):
+        plan = compare("sleep 0", FINDS, "--seeds", "1-9", "--dry-run", "--json", *options)
+        return sum(not run["finished"] for run in json.loads(plan.stdout)["runs"])
+
+    assert still_to_make() == 18
+    compare("sleep 0", FINDS, "--seeds", "1-9")
+    assert (still_to_make(), still_to_make("--all-seeds")) == (0, 4)
+
+
 def test_ten_ties_end_it_and_a_seed_that_fails_is_replaced(compare):
     result = json.loads(compare("sleep 0", "fail_once 2", "--seeds", "1-40", "--json").stdout)
     assert (result["differences"][0]["conclusion"], result["planned"], result["scored"]) == ("same", 22, 21)
@@ -62,6 +72,14 @@ def test_a_worse_arm_fails_only_on_request_and_its_summary_is_still_written(comp
     assert "**b.txt is worse than a.txt, by 1.0 traps a run.**" in summary
     assert "| b.txt | 0.0 of 1 |" in summary
     assert compare("sleep 0", FINDS, "--fail-if-worse").exit_code == 0
+
+
+def test_a_summary_says_first_that_the_minimum_was_missed(compare, tmp_path):
+    result = compare("sleep 0", FINDS, "--min-score", 1, "--summary", tmp_path / "summary.md")
+    _, first, second, *_ = (tmp_path / "summary.md").read_text(encoding="utf-8").split("\n\n")
+    assert result.exit_code == 1
+    assert "a.txt scored 0.00" in first
+    assert "b.txt is better" in second
 
 
 def test_a_summary_that_is_a_folder_is_refused_before_any_run(compare, tmp_path):

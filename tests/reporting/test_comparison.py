@@ -200,7 +200,7 @@ def test_arms_that_were_given_the_list_have_their_own_table_and_compare_with_eac
         "two is better than one, by 4.0 traps a run. Both were given the list.",
         "plain is not ranked against one, because only one was given the list.",
     ]
-    screen, summary = render(comparison_screen(comparison)), comparison_markdown(comparison, "")
+    screen, summary = render(comparison_screen(comparison)), comparison_markdown(comparison, "", "")
     assert screen.index("plain") < screen.index(f"out of {ALL} (given the list)") < screen.index("two")
     assert summary.index("| plain") < summary.index("| arm, given the list") < summary.index("| two")
 

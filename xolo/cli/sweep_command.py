@@ -68,8 +68,9 @@ class SweepCommand:
         outcome = self.sweep(schedule)
         comparison = compare_arms(outcome.by_arm(), planned=outcome.schedule.runs_per_arm)
         self._show(outcome, comparison)
+        too_low = _below(self.min_score or 0, comparison)
         if summary:
-            save(summary, comparison_markdown(comparison, sweep_total(outcome)))
+            save(summary, comparison_markdown(comparison, too_low, sweep_total(outcome)))
         note_lower_bounds([*outcome.failed_before, *outcome.runs])
         if outcome.resumed:
             note(
@@ -79,8 +80,8 @@ class SweepCommand:
         fail_if_incomplete(outcome)
         if self.fail_if_worse:
             _fail_if_worse(comparison)
-        if self.min_score is not None:
-            _fail_if_below(self.min_score, comparison)
+        if too_low:
+            raise XoloError(too_low)
 
     @property
     def limit(self) -> Decimal:
@@ -164,8 +165,9 @@ def _fail_if_worse(comparison: Comparison) -> None:
         raise XoloError(" ".join(worse))
 
 
-def _fail_if_below(minimum: float, comparison: Comparison) -> None:
+def _below(minimum: float, comparison: Comparison) -> str:
+    """Names the arms whose mean is under the minimum. Empty if there are none."""
     # Rounded, because a mean of thirds can come out as 4.999999999 where it should be 5.
-    if low := [arm for arm in comparison.arms if round(arm.score or 0, 9) < minimum]:
-        scores = "; ".join(f"{arm.label} scored {arm.score:.2f}" for arm in low)
-        raise XoloError(f"Below --min-score {minimum:g}: {scores}.")
+    low = [arm for arm in comparison.arms if arm.score is not None and round(arm.score, 9) < minimum]
+    scores = "; ".join(f"{arm.label} scored {arm.score:.2f}" for arm in low)
+    return scores and f"Below --min-score {minimum:g}: {scores}."

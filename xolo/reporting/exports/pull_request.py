@@ -12,8 +12,8 @@ from xolo.text.escaping import markdown, markdown_row
 _FIGURES = ("score", "95% range", "revenue", "false alarms", "cost a run", "scored")
 
 
-def comparison_markdown(comparison: Comparison, footer: str) -> str:
-    blocks = ["## Xolo: traps found by the harness"]
+def comparison_markdown(comparison: Comparison, failure: str, footer: str) -> str:
+    blocks = ["## Xolo: traps found by the harness", failure and f"**{markdown(failure)}**"]
     for difference in comparison.differences:
         details = filter(None, [*difference.measures(), difference.advice])
         blocks += [f"**{markdown(difference.sentence)}**", _bullets(list(details))]
