@@ -45,7 +45,8 @@ def _fixed() -> list[str]:
     system = [Path(name) for name in SYSTEM if Path(name).exists()]
     shown = [Mount(path, str(path)) for path in system if not path.is_symlink()]
     links = {str(path): str(path.readlink()) for path in system if path.is_symlink()}
-    env = {"PATH": f"{TOOLS}/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+    # LANG would do the same, but each program would then load eleven more locale files.
+    env = {"PATH": f"{TOOLS}/bin:/usr/bin:/bin", "LC_CTYPE": "C.UTF-8"}
 
     python = toolbox.interpreter()
     inside = str(python)
