@@ -1,4 +1,7 @@
-"""Mounts the sandbox's Python packages. A sandbox starts in 13 ms with a mount for each, and 8 with one."""
+"""Mounts the sandbox's Python packages: each by itself at first, and later as one folder of hard links.
+
+A sandbox starts in 13 ms with a mount for each, and 8 with one. That saves a tenth of the benchmark's CPU time.
+"""
 
 import atexit
 import os
