@@ -4,7 +4,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from xolo.model.recorder import Recorder
-from xolo.provider import background, endpoint
+from xolo.provider import endpoint
 from xolo.provider.credentials import require_credential
 from xolo.provider.failures import Failure, retried
 from xolo.provider.stream import Response
@@ -57,12 +57,15 @@ def _attempt(request: dict[str, Any], recorder: Recorder, silence: float) -> Res
 
     recorder.transcript.program = sdk.PROGRAM
     reader = sdk.StreamReader(connect(), request, silence)
-    done = background.start(reader.run)
+    reading = threading.Thread(target=reader.run, daemon=True)
+    reading.start()
     timer = recorder.clock.begin_request()
     try:
-        while not done.wait(_POLL_SECONDS):
+        reading.join(_POLL_SECONDS)
+        while reading.is_alive():
             timer.received(reader.response.characters)
             recorder.check()
+            reading.join(_POLL_SECONDS)
     finally:
         reader.wanted = False
         recorder.clock.end_request(timer, answered=bool(reader.response.stop_reason))
