@@ -1,7 +1,7 @@
 """How Linux schedules a thread, and the threads and programs that it starts. Elsewhere these do nothing.
 
 Python runs one thread at a time, so a sweep's threads gain nothing from a second core, and waste time there
-waking each other at every system call. On one core, the benchmark's sweep takes a fifth to a quarter less CPU time.
+waking each other at every system call. One core saves at least a fifth of the benchmark's CPU time.
 """
 
 import functools

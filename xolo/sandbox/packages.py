@@ -1,6 +1,6 @@
 """Mounts the sandbox's Python packages: each by itself at first, and later as one folder of hard links.
 
-A sandbox starts in 13 ms with a mount for each, and 8 with one. That saves a tenth of the benchmark's CPU time.
+A sandbox starts in 13 ms with a mount for each, and 8 with one: a tenth less CPU time in the benchmark.
 """
 
 import atexit
