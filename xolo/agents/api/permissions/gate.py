@@ -26,8 +26,8 @@ class _Request:
 
     tool: str
     subject: str
-    reads: list[str] = field(default_factory=list)
-    writes: list[str] = field(default_factory=list)
+    reads: list[PurePosixPath] = field(default_factory=list)
+    writes: list[PurePosixPath] = field(default_factory=list)
     line: BashLine | None = None
 
     @property
@@ -78,32 +78,34 @@ class Gate:
         tool = type(call).__name__
         if isinstance(call, Bash):
             line = parse_bash(call.command)
-            return _Request(tool, call.command, line.reads, line.writes, line)
+            return _Request(tool, call.command, self._read_paths(line.reads), self._paths(line.writes), line)
         if isinstance(call, Write | Edit):
-            return _Request(tool, call.file_path, writes=[call.file_path])
+            return _Request(tool, call.file_path, writes=self._paths([call.file_path]))
         name = call.path if isinstance(call, Glob | Grep) else call.file_path
-        return _Request(tool, name, reads=[name])
+        return _Request(tool, name, reads=self._read_paths([name]))
+
+    def _read_paths(self, names: list[str]) -> list[PurePosixPath]:
+        """Only a deny or ask rule can stop a read, so without one no link has to be followed."""
+        return self._paths(names) if self._rules.deny or self._rules.ask else []
 
     def _paths(self, names: list[str]) -> list[PurePosixPath]:
         """A rule is checked against both a link and the file that it leads to."""
         return [path for name in names for path in {self._files.as_written(name), self._files.resolve(name)}]
 
     def _first_match(
-        self, rules: list[PermissionRule], use: _Request, reads: list[str]
+        self, rules: list[PermissionRule], use: _Request, reads: list[PurePosixPath]
     ) -> PermissionRule | None:
         """The first of these deny or ask rules that matches any part of the call."""
-        if not rules:
-            return None
-        read, written, texts = self._paths(reads), self._paths(use.writes), []
-        if use.line:
+        texts = []
+        if rules and use.line:
             forms = (text for c in use.line.commands for text in (c.written, c.bare, c.plain))
             texts = [use.subject.strip(), *forms]
         for rule in rules:
             if (
                 rule.covers_tool(use.tool)
                 or any(map(rule.covers_command, texts))
-                or any(self._covers([rule], "Read", path) for path in read)
-                or any(self._covers([rule], "Edit", path) for path in written)
+                or any(self._covers([rule], "Read", path) for path in reads)
+                or any(self._covers([rule], "Edit", path) for path in use.writes)
             ):
                 return rule
         return None
@@ -111,7 +113,7 @@ class Gate:
     def _allowed(self, use: _Request) -> bool:
         """Whether the allow rules or the mode let every part of the call through."""
         if use.line is None:
-            return all(self._may_change(path, use.tool) for path in self._paths(use.writes))
+            return all(self._may_change(path, use.tool) for path in use.writes)
         if any(rule.covers_tool("Bash") for rule in self._rules.allow):
             return True
         allowed = [self._may_run(command) for command in use.line.commands]
