@@ -1,5 +1,6 @@
 """The data files that ship inside the packages."""
 
+from functools import cache
 from importlib.resources import files
 from typing import TypeVar
 
@@ -19,3 +20,9 @@ def resource(package: str, name: str, shape: type[Shape]) -> Shape:
         raise XoloError(f"The data file {path} is missing. Add it, or install Xolo again.") from error
     except msgspec.DecodeError as error:
         raise XoloError(f"The data file {path} has a mistake: {error}.") from error
+
+
+@cache
+def resource_text(package: str, name: str) -> str:
+    """A package's text file, such as a script that runs in the sandbox."""
+    return (files(package) / name).read_text(encoding="utf-8")

@@ -1,6 +1,5 @@
 """One run's sandbox, on whichever system this is."""
 
-import functools
 import platform
 import shlex
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from generator.resources import resource_text
 from xolo.sandbox import bubblewrap, seatbelt, toolbox
 from xolo.sandbox.mount import Mount, Port
 
@@ -77,15 +77,12 @@ class Sandbox:
         forwarder = []
         if port:
             shown.append(socket := Mount(port.socket, "/opt/port.sock"))
-            forwarder = ["python", "-I", "-c", _text_of("forward.py"), str(port.number), self.seen(socket)]
+            program = resource_text("xolo.sandbox", "forward.py")
+            forwarder = ["python", "-I", "-c", program, str(port.number), self.seen(socket)]
         if self._mac:
             launcher = seatbelt.confine(shown, self.scratch.source, variables, port)
         else:
             launcher = bubblewrap.confine(shown, self.scratch.source, variables)
+        limits = resource_text("xolo.sandbox", "limits.sh")
         start = f"cd {shlex.quote(self.seen(self.workspace))} || exit; unset OLDPWD"
-        return [*launcher, *forwarder, "/bin/bash", "--norc", "-c", f"{_text_of('limits.sh')}{start}\n{text}"]
-
-
-@functools.cache
-def _text_of(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+        return [*launcher, *forwarder, "/bin/bash", "--norc", "-c", f"{limits}{start}\n{text}"]

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from generator.resources import resource_text
 from xolo.sandbox import toolbox
 from xolo.sandbox.mount import Mount, Port
 
@@ -30,7 +31,7 @@ def profile(mounts: Sequence[Mount], tools: Path, port: Port | None = None) -> s
     python = [toolbox.interpreter(), *(base / part for part in ("lib", "Python", "Resources"))]
     private = toolbox.private_folders()
     rules = [
-        Path(__file__).with_name("seatbelt.sb").read_text(encoding="utf-8"),
+        resource_text("xolo.sandbox", "seatbelt.sb"),
         _rule("deny file-read*", private),
         _rule("allow file-read*", python),
         _rule("deny file-read*", (path for path in private if path.is_relative_to(base / "lib"))),

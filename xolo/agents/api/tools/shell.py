@@ -1,6 +1,5 @@
 """Runs all of a run's commands in one sandbox, because starting one costs as much as ten commands."""
 
-import functools
 import os
 import secrets
 import selectors
@@ -8,8 +7,8 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 
+from generator.resources import resource_text
 from generator.text import decode
 from xolo.agents.api.tools.calls import ToolError
 from xolo.model.clock import awake_seconds
@@ -62,7 +61,7 @@ class Shell:
         self._writable = writable
         with every_core():
             self._process = process = subprocess.Popen(
-                self._sandbox.script(_script(), writable=writable),
+                self._sandbox.script(resource_text("xolo.agents.api.tools", "shell.sh"), writable=writable),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -109,11 +108,6 @@ class Shell:
                 continue
             output.add(held)
             raise ToolError(f"{output.text().rstrip()}\n{reason}.".lstrip())
-
-
-@functools.cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".sh").read_text(encoding="utf-8")
 
 
 def _read(process: subprocess.Popen[bytes], seconds: float) -> bytes | None:
